@@ -1,0 +1,1 @@
+"""The cuda engine's kernels and transfers. Only this package imports Triton."""
