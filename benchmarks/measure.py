@@ -1,13 +1,23 @@
 """What every benchmark needs: the data folder, a stopwatch and a table."""
 
 import argparse
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+# Linux starts a child's peak memory at its parent's, so the parent must be a small one.
+_TIMER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 @dataclass
@@ -32,13 +42,8 @@ def stopwatch() -> Iterator[Cost]:
 
 def run_process(*command: object) -> Cost:
     """Time a whole process. Its peak memory is that of the largest process in its tree."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), process.args)
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - start, cpu_seconds, usage.ru_maxrss / 1024)
+    timer = [sys.executable, "-S", "-c", _TIMER, *map(str, command)]
+    return Cost(*map(float, subprocess.check_output(timer).split()))
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
