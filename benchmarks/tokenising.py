@@ -1,22 +1,20 @@
-"""Times the sentences step on each Wikipedia sample, and a plain Sudachi script beside it."""
+"""Times the sentences step on each Wikipedia sample, beside a plain script on the same cores."""
 
-import json
-import re
 import sys
 import tempfile
-import unicodedata
-from functools import cache
-from multiprocessing import Pool
 from pathlib import Path
 
-import pyarrow as pa
-from measure import arguments, print_table, run_process, stopwatch
-from sudachipy import Dictionary
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from measure import arguments, print_table, run_process
 
 from kotovec.config.ingest import Corpus
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.duplicates.mark import mark_duplicates
 from kotovec.tasks.ingest.corpora import ingest
+from kotovec.text.languages.ja import BULK_CHARACTERS
+from kotovec.text.spec import TokenizerSpec
+from kotovec.text.tokenizer import tokenizer
 
 STEP = """
 import sys
@@ -24,49 +22,54 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.sentences.build import build_sentences
 build_sentences(Workspace.open(sys.argv[1], {"preset": sys.argv[2]}))
 """
-
-
-@cache
-def sudachi():
-    return Dictionary().tokenizer("C", {"pos", "normalized_form"})
-
-
-def plain_lines(text: str) -> str:
-    lines = []
-    for sentence in re.findall("[^。\n]{1,4000}。?", unicodedata.normalize("NFKC", text)):
-        words = sudachi().tokenize(sentence)
-        kept = (w for w in words if w.part_of_speech()[0] not in ("補助記号", "空白"))
-        lines.append(" ".join(word.normalized_form() for word in kept) + "\n")
-    return "".join(lines)
-
-
-def time_plain_script(texts: list[str]) -> float:
-    with stopwatch() as cost, Pool() as pool, tempfile.TemporaryFile("w", encoding="utf-8") as file:
-        file.writelines(pool.imap(plain_lines, texts, chunksize=50))
-    return cost.seconds
+SCRIPT = r"""
+import multiprocessing, re, sys, tempfile, unicodedata
+import pyarrow.parquet as pq
+%s
+def lines(text):
+    sentences = re.findall("[^。\n]{1,4000}。?", unicodedata.normalize("NFKC", text))
+    return "".join(" ".join(words(sentence)) + "\n" for sentence in sentences)
+with multiprocessing.Pool() as pool, tempfile.TemporaryFile("w", encoding="utf-8") as file:
+    texts = pq.read_table(sys.argv[1], columns=["text"])["text"].to_pylist()
+    file.writelines(pool.imap(lines, texts, chunksize=50))
+"""
+SUDACHI = """
+from sudachipy import Dictionary
+sudachi = Dictionary().tokenizer("C", {"pos", "normalized_form"})
+def words(text):
+    kept = (w for w in sudachi.tokenize(text) if w.part_of_speech()[0] not in ("補助記号", "空白"))
+    return (word.normalized_form() for word in kept)
+"""
+RJIEBA = """
+import opencc, rjieba
+simplify = opencc.OpenCC("t2s").convert
+def words(text): return filter(str.isalnum, rjieba.cut(simplify(text.lower())))
+"""
+GENSIM = "from gensim.utils import simple_preprocess as words"
+PEERS = {"ja": ("Sudachi", SUDACHI), "zh": ("OpenCC, rjieba", RJIEBA), "en": ("gensim", GENSIM)}
 
 
 def measure_language(corpus: Path, language: str) -> list[object]:
-    lines = (
-        line for path in corpus.glob("*.zst") for line in pa.input_stream(path).read().splitlines()
-    )
-    texts = [json.loads(line)["text"] for line in lines]
-    megabytes = sum(len(text.encode()) for text in texts) / 1e6
-    plain = time_plain_script(texts) if language == "ja" else None
+    name, words = PEERS[language]
     with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace.open(folder, {"preset": language})
+        workspace, documents = (
+            Workspace.open(folder, {"preset": language}),
+            f"{folder}/lake/documents",
+        )
         ingest(workspace, [Corpus(path=str(corpus))])
         mark_duplicates(workspace)
-        seconds = run_process(sys.executable, "-c", STEP, folder, language).seconds
-    peer = [plain, plain / seconds] if plain else ["", ""]
-    return [corpus.name, megabytes, seconds, megabytes / seconds, *peer]
+        size = pc.sum(pc.binary_length(pq.read_table(documents)["text"])).as_py() / 1e6
+        peer = run_process(sys.executable, "-c", SCRIPT % words, documents).seconds
+        ours = run_process(sys.executable, "-c", STEP, folder, language).seconds
+    return [corpus.name, size, ours, size / ours, name, peer, peer / ours]
 
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--languages", nargs="+", default=["ja", "zh", "en"])
+    parser.add_argument("--languages", nargs="+", default=list(PEERS))
     options = parser.parse_args()
+    tokenizer(TokenizerSpec()).tokenize_many(["猫"] * BULK_CHARACTERS)  # Numba compiles only once.
     print_table(
-        ["Corpus", "MB", "Seconds", "MB/s", "Sudachi script, seconds", "Ratio"],
+        ["Corpus", "MB", "Seconds", "MB/s", "Script with", "Its seconds", "Ratio"],
         [measure_language(options.data / f"{name}wiki", name) for name in options.languages],
     )

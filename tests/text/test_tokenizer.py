@@ -55,6 +55,6 @@ def test_a_query_loads_nothing_heavy():
 import sys
 from kotovec.text.tokenizer import TokenizerSpec, tokenizer
 assert tokenizer(TokenizerSpec()).tokenize("犬が") == ["犬", "が"]
-assert not {"pyarrow", "bs4", "rjieba"} & set(sys.modules)
+assert not {"pyarrow", "numba", "chardet", "rjieba"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -21,8 +21,8 @@ class Language(Protocol):
     def spans(self, folded: str) -> list[Span]:
         """The words and their places, in order."""
 
-    def spaced(self, folded: str) -> str:
-        """The same tokens between spaces, as fast as can be: a corpus goes through this."""
+    def spaced(self, folded: list[str]) -> list[str]:
+        """Each one's tokens between spaces, as fast as can be: a corpus goes through this."""
 
 
 def tokens_of(folded: str, language: Language) -> list[str]:

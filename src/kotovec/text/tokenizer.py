@@ -36,14 +36,13 @@ class Tokenizer:
         """For what `sentences` returned."""
         from kotovec.text.token_lists import split_lines  # Queries start faster without Arrow.
 
-        lines = list(map(self._spaced, map(self.language.fold, sentences)))
+        folded = list(map(self.language.fold, sentences))
+        lines = self.language.spaced(folded)
+        for row, each in enumerate(folded):
+            is_worth_a_search = self.spec.user_words or "c++" in each or "c#" in each
+            if is_worth_a_search and self._whole_words.occur_in(each):
+                lines[row] = " ".join(self._whole_words.tokens(each))
         return split_lines(lines, self._stop_tokens)
-
-    def _spaced(self, folded: str) -> str:
-        is_worth_a_search = self.spec.user_words or "c++" in folded or "c#" in folded
-        if is_worth_a_search and self._whole_words.occur_in(folded):
-            return " ".join(self._whole_words.tokens(folded))
-        return self.language.spaced(folded)
 
     def _spell_as_tokens(self, words: Iterable[str]) -> set[str]:
         """A user writes する or The; the tokens are 為る and the."""

@@ -1,10 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sudachipy import Dictionary
 
 from kotovec.demo.japanese import japanese_sample
 from kotovec.errors import KotovecError
+from kotovec.text.languages import ja
 from kotovec.text.spec import TokenizerSpec
 from kotovec.text.tokenizer import tokenizer
 
@@ -13,6 +16,29 @@ NUMBERS = [
     "一(いち)から十まで、すごーーい漢字(かんじ)を007番に書いた。",
     "九州の八百屋は第3四半期に1.5倍になった.",
 ]
+# Numerals, katakana, readings, long vowels, combining marks and unknown letters all have rules.
+PIECES = [
+    *"012,.一二十千万〇、ー-〜()ァッヌポメン漢あんをの・ %aβяé\u0301々ヶ🏽😀𠮷한",
+    *(
+        "(かん)",
+        "(ア)",
+        "000",
+        "ソフト",
+        "東京都",
+        "国家公務員",
+        "mail",
+        "メートル",
+        "一つ",
+        "すご",
+    ),
+]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _every_corpus_is_read_in_bulk():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ja, "BULK_CHARACTERS", 0)
+        yield
 
 
 def tokens(text, **settings):
@@ -59,6 +85,17 @@ def test_tokens_are_sudachis_own(tmp_path):
     for text in [*NUMBERS, *(text for story in stories for text in story.paragraphs)]:
         words = [m for m in sudachi.tokenize(text) if m.part_of_speech()[0] != "補助記号"]
         assert tokens(text) == [word.normalized_form() for word in words]
+
+
+@pytest.mark.parametrize(
+    "spec", [{}, {"split_mode": "A", "form": "surface"}, {"parts_of_speech": ("名詞",)}]
+)
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join)))
+def test_the_bulk_search_agrees_with_sudachi(spec, sentences):
+    splitter = tokenizer(TokenizerSpec(**spec))
+    sentences = splitter.sentences("\n".join(sentences))
+    assert splitter.tokenize_many(sentences).to_pylist() == list(map(splitter.tokenize, sentences))
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,8 @@ class English:
     def spans(self, folded: str) -> list[Span]:
         return [Span(*match.span(1), match[1]) for match in _WORD.finditer(folded)]
 
-    def spaced(self, folded: str) -> str:
-        return " ".join(_WORD.findall(folded))
+    def spaced(self, folded: list[str]) -> list[str]:
+        return [" ".join(_WORD.findall(each)) for each in folded]
 
 
 def _ends_sentence(match: re.Match[str]) -> bool:

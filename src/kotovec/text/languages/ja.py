@@ -3,18 +3,23 @@
 import threading
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sudachipy import Dictionary, Morpheme
 
 from kotovec.errors import KotovecError
 from kotovec.text.full_stops import split_at_full_stops
 from kotovec.text.language import Span, as_token, tokens_of
-from kotovec.text.languages.ja_bulk import BulkReader
 from kotovec.text.spec import TokenizerSpec
+
+if TYPE_CHECKING:
+    from kotovec.text.languages.ja_bulk.reader import BulkReader
 
 # Sudachi refuses inputs over 48 kB, so longer text is read through a sliding window. Words that
 # end in its margin lack their right context, and are read again in the next one.
 WINDOW, MARGIN = 2000, 50
+# Sudachi reads fewer characters than this in the time that Numba takes to start.
+BULK_CHARACTERS = 300_000
 
 _REMEMBERED_WORDS = 100_000
 
@@ -22,14 +27,15 @@ _REMEMBERED_WORDS = 100_000
 class Japanese:
     def __init__(self, spec: TokenizerSpec) -> None:
         self._spec = spec
-        dictionary = Dictionary(dict="core")
-        self._fields = {"pos"} if spec.form == "surface" else {"pos", f"{spec.form}_form"}
-        self._sudachi = dictionary.tokenizer(spec.split_mode, self._fields)
+        self._dictionary = dictionary = Dictionary(dict="core")
+        fields = {"pos"} if spec.form == "surface" else {"pos", f"{spec.form}_form"}
+        self._sudachi = dictionary.tokenizer(spec.split_mode, fields)
         self._speller = dictionary.tokenizer("C", {"normalized_form"})
         self._normalizer = dictionary.text_normalizer()
         self._is_wanted = dictionary.pos_matcher(self._wants)
         self._check_parts_of_speech()
         self._tokens: dict[tuple[int, str], str] = {}
+        self._characters_read = 0
         self._lock = threading.RLock()  # Sudachi's tokenizers cannot be shared.
 
     def sentences(self, text: str) -> list[str]:
@@ -45,19 +51,22 @@ class Japanese:
                 spans += self._read_window(folded, start)
         return spans
 
-    def spaced(self, folded: str) -> str:
-        if len(folded) > WINDOW:
-            return " ".join(tokens_of(folded, self))
+    def spaced(self, folded: list[str]) -> list[str]:
+        self._characters_read += sum(map(len, folded))
+        if self._characters_read < BULK_CHARACTERS:
+            return list(map(self._spaced_alone, folded))
         with self._lock:
-            return self._bulk.spaced(folded)
+            usual = iter(self._bulk.spaced([each for each in folded if len(each) <= WINDOW]))
+        return [next(usual) if len(each) <= WINDOW else self._spaced_alone(each) for each in folded]
 
     @cached_property
-    def _bulk(self) -> BulkReader:
-        return BulkReader(self._spec.split_mode, self._fields, self._token, self._number)
+    def _bulk(self) -> "BulkReader":
+        from kotovec.text.languages.ja_bulk.reader import BulkReader
 
-    def _number(self, numerals: str) -> str:
-        # Alone, 千 is read as a surname. The sign makes it a number, and is no token itself.
-        return " ".join(tokens_of(numerals + "%", self))
+        return BulkReader(self._dictionary, self._sudachi, self._new_token)
+
+    def _spaced_alone(self, folded: str) -> str:
+        return " ".join(tokens_of(folded, self))
 
     def _read_window(self, text: str, start: int) -> Iterator[Span]:
         is_last = start + WINDOW >= len(text)
@@ -72,12 +81,15 @@ class Japanese:
         if key not in self._tokens:
             if len(self._tokens) >= _REMEMBERED_WORDS:
                 self._tokens.clear()
-            # Sudachi tags the letters that it does not know, such as 𠮷 and Hangul, as symbols.
-            is_kept = self._is_wanted(morpheme) or (
-                morpheme.is_oov() and not self._spec.parts_of_speech
-            )
-            self._tokens[key] = as_token(self._form(morpheme)) if is_kept else ""
+            self._tokens[key] = self._new_token(morpheme)
         return self._tokens[key]
+
+    def _new_token(self, morpheme: Morpheme) -> str:
+        # Sudachi tags the letters that it does not know, such as 𠮷 and Hangul, as symbols.
+        is_kept = self._is_wanted(morpheme) or (
+            morpheme.is_oov() and not self._spec.parts_of_speech
+        )
+        return as_token(self._form(morpheme)) if is_kept else ""
 
     def _form(self, morpheme: Morpheme) -> str:
         surface: str = self._normalizer.normalize(morpheme.surface())

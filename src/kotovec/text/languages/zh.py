@@ -24,5 +24,5 @@ class Chinese:
     def spans(self, folded: str) -> list[Span]:
         return [Span(start, end, _as_token(word)) for word, start, end in rjieba.tokenize(folded)]
 
-    def spaced(self, folded: str) -> str:
-        return " ".join(map(_as_token, rjieba.cut(folded)))
+    def spaced(self, folded: list[str]) -> list[str]:
+        return [" ".join(map(_as_token, rjieba.cut(each))) for each in folded]
