@@ -85,7 +85,7 @@ def check_command(line):
 
 
 def check_arguments(words):
-    command, words = COMMAND, (word.strip("[]") for word in words)
+    command, words = COMMAND, (re.sub(r"^\[(--[\w-]+)\]?$", r"\1", word) for word in words)
     for word in words:
         options = {name: each for each in command.params for name in each.opts}
         name, equals, _ = word.partition("=")
