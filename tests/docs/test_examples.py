@@ -108,7 +108,8 @@ def reader(folder, news, samples, monkeypatch):
         yield Reader(news, samples, servers)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(blocks(page))])
+# test_readmes.py holds README.ja.md to the examples of README.md.
+@pytest.mark.parametrize("page", [p for p in PAGES if any(blocks(p)) and p != "README.ja.md"])
 def test_the_examples_run(page, reader):
     for block in blocks(page):
         if name := block.notes.get("file"):
