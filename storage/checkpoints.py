@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from kotovec.atomic import atomic, remove
+from kotovec.model.arrays import Arrays
 from kotovec.word2vec.fit import Position
 from kotovec.word2vec.weights import Weights
 
@@ -33,32 +34,45 @@ class Checkpoints:
     root: Path
 
     def save(self, run: str, batches: frozenset[int], position: Position, weights: Weights) -> None:
+        self.save_arrays(run, position, {n: getattr(weights, n) for n in MATRICES}, batches)
+
+    def restore(self, run: str, words: int, dim: int) -> tuple[Position, Weights] | None:
+        if not (saved := self.restore_arrays(run)):
+            return None
+        position, arrays = saved
+        weights = Weights(words, dim)
+        for name in MATRICES:
+            getattr(weights, name)[:] = arrays[name]
+        return position, weights
+
+    def save_arrays(
+        self, run: str, position: Position, arrays: Arrays, batches: frozenset[int] = frozenset()
+    ) -> None:
         earlier = self._newest_first()
         number = int(earlier[0].name) + 1 if earlier else 1
-        checksum = _checksum(position, weights)
+        checksum = _checksum(position, arrays)
         state = State(run=run, batches=batches, position=position, checksum=checksum)
         with atomic(self.root / f"{number:06}") as draft:
             draft.mkdir()
-            for name in MATRICES:
-                np.save(draft / f"{name}.npy", getattr(weights, name))
+            for name, array in arrays.items():
+                np.save(draft / f"{name}.npy", array)
             (draft / STATE_FILE).write_text(state.model_dump_json())
         for folder in earlier[1:]:
             remove(folder)
 
-    def restore(self, run: str, words: int, dim: int) -> tuple[Position, Weights] | None:
+    def restore_arrays(self, run: str) -> tuple[Position, Arrays] | None:
+        """The arrays are mapped, and cannot be written to."""
         for folder, state in self._states():
             if state.run != run:
                 log.info("The checkpoint was made with other settings or text, so it is not used.")
                 break
             with suppress(OSError, ValueError, EOFError):
-                weights = Weights(words, dim)
-                for name in MATRICES:
-                    getattr(weights, name)[:] = np.load(folder / f"{name}.npy", mmap_mode="r")
-                if _checksum(state.position, weights) == state.checksum:
+                arrays = {path.stem: np.load(path, mmap_mode="r") for path in folder.glob("*.npy")}
+                if _checksum(state.position, arrays) == state.checksum:
                     log.info(
                         "Resuming from a checkpoint, %.0f%% done.", 100 * state.position.fraction
                     )
-                    return state.position, weights
+                    return state.position, arrays
             log.warning("Checkpoint %s is damaged, so it is not used.", folder.name)
         self.clear()
         return None
@@ -80,8 +94,8 @@ class Checkpoints:
         return sorted(self.root.glob("[0-9]" * 6), reverse=True)
 
 
-def _checksum(position: Position, weights: Weights) -> int:
+def _checksum(position: Position, arrays: Arrays) -> int:
     checksum = zlib.crc32(position.model_dump_json().encode())
-    for name in MATRICES:
-        checksum = zlib.crc32(getattr(weights, name), checksum)
+    for name in sorted(arrays):
+        checksum = zlib.crc32(np.ascontiguousarray(arrays[name]).data, checksum)
     return checksum

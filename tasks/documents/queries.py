@@ -12,7 +12,7 @@ from kotovec.atomic import atomic
 from kotovec.documents.encoders import count_blanks, warn_of_blanks
 from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
-from kotovec.model.arrays import lengths, unit
+from kotovec.model.arrays import cosine, lengths
 from kotovec.model.neighbours import nearest
 from kotovec.tasks.documents.encoding import Encoding, frequencies, vector_column
 from kotovec.tasks.documents.shelf import Shelf
@@ -27,7 +27,7 @@ def keywords(shelf: Shelf, text: str, topn: int) -> list[tuple[str, float]]:
 
 
 def compare(encoding: Encoding, first: str, second: str) -> float:
-    return float(unit(encoding.vector(first)) @ unit(encoding.vector(second)))
+    return cosine(encoding.vector(first), encoding.vector(second))
 
 
 def search(encoding: Encoding, text: str, topn: int) -> list[dict[str, Any]]:

@@ -1,22 +1,21 @@
 """Trains an encoder on the lake's documents, from where an earlier try stopped."""
 
-import logging
 import zlib
 from contextlib import closing, suppress
 
+from kotovec.atomic import remove
 from kotovec.config.documents import TrainedName
 from kotovec.documents.encoders import check_available, new_trainer
 from kotovec.documents.learning import Course, Trainer, prepare, with_progress
 from kotovec.errors import KotovecError
-from kotovec.storage.encoders import EncoderCheckpoint, StoredEncoder
+from kotovec.storage.checkpoints import Checkpoints
+from kotovec.storage.encoders import StoredEncoder
 from kotovec.storage.manifest import digest
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.checkpointing import checkpointed
 from kotovec.tasks.documents.shelf import open_shelf
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.fit import Position
-
-log = logging.getLogger(__name__)
 
 
 def train_encoder(workspace: Workspace, name: TrainedName, version: str, source: str | None) -> str:
@@ -34,25 +33,24 @@ def train_encoder(workspace: Workspace, name: TrainedName, version: str, source:
             if stored.load()[0] == run:
                 return f"The {name} encoder of {shelf.version} is up to date."
         trainer = new_trainer(course, corpus, shelf.model)
-        checkpoint = EncoderCheckpoint(workspace.checkpoints / f"{name}.npz", run)
-        _train(trainer, checkpoint, workspace.settings.train.checkpoint_seconds)
+        checkpoints = Checkpoints(workspace.checkpoints / name)
+        _train(trainer, run, checkpoints, workspace.settings.train.checkpoint_seconds)
         stored.save(run, course, trainer.weights())
-        checkpoint.clear()
+        remove(checkpoints.root)
     return (
         f"{shelf.version} now has a {name} encoder of {len(course.words):,} words, "
         f"from {len(shelf):,} documents."
     )
 
 
-def _train(trainer: Trainer, checkpoint: EncoderCheckpoint, checkpoint_seconds: float) -> None:
+def _train(trainer: Trainer, run: str, checkpoints: Checkpoints, checkpoint_seconds: float) -> None:
     position = Position()
-    if saved := checkpoint.restore():
-        position = Position.model_validate_json(saved[0])
-        trainer.restore(saved[1])
-        log.info("Resuming from a checkpoint, %.0f%% done.", 100 * position.fraction)
+    if saved := checkpoints.restore_arrays(run):
+        position, state = saved
+        trainer.restore(state)
 
     def save(reached: Position) -> None:
-        checkpoint.save(reached, trainer.state())
+        checkpoints.save_arrays(run, reached, trainer.state())
 
     with closing(with_progress(trainer.steps(position), position.fraction)) as steps:
         for _ in checkpointed(steps, save, checkpoint_seconds):

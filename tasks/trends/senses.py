@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kotovec.model.arrays import Floats, unit
-from kotovec.model.estimates import COMMON_SHARE
 from kotovec.model.model import Model
+from kotovec.model.weighting import rarity
 from kotovec.tasks.trends.uses import STEPS, Uses
 from kotovec.word2vec.update.passage import Integers, Mask
 
@@ -79,6 +79,5 @@ class Senses:
         is_used[self.uses.contexts] = True
         rows, numbers = np.flatnonzero(is_used[:-1]), np.cumsum(is_used, dtype=np.int32) - 1
         numbers[-1] = -1
-        common = COMMON_SHARE * self.model.counts.sum()
-        rarities = (common / (common + self.model.counts[rows])).astype(np.float32)
+        rarities = rarity(self.model.counts)[rows]
         return numbers[self.uses.contexts], unit(self.model.vectors[rows]), rarities

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from kotovec.errors import KotovecError
-from kotovec.model.evaluation.scores import evaluate_files, spearman
+from kotovec.model.evaluation.ranks import spearman
+from kotovec.model.evaluation.scores import evaluate_files
 from kotovec.model.evaluation.sets import Pairs, read_set
 from kotovec.model.manifest import VersionManifest
 from kotovec.model.model import Model

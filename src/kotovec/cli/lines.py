@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kotovec.errors import KotovecError
 from kotovec.model.model import Model
-from kotovec.tasks.ingest.encoding import detect_encoding
+from kotovec.text.encoding import detect_encoding
 
 
 def read_lines(path: Path, model: Model) -> list[str]:

@@ -11,9 +11,9 @@ from typing import Protocol, TypeGuard, get_args
 from kotovec.config.documents import DocumentSettings, EncoderName, TrainedName
 from kotovec.documents import pooling
 from kotovec.documents.frequencies import Frequencies
-from kotovec.documents.learning import Arrays, Course, Trainer, prepare, with_progress
+from kotovec.documents.learning import Course, Trainer, prepare, with_progress
 from kotovec.errors import KotovecError
-from kotovec.model.arrays import Floats
+from kotovec.model.arrays import Arrays, Floats
 from kotovec.model.model import Model
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.update.passage import Passage

@@ -1,18 +1,17 @@
 """What the trained encoders share: their vocabulary, their corpus and what they leave behind."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from kotovec.config.documents import DocumentSettings, TrainedName
 from kotovec.documents.frequencies import Frequencies
 from kotovec.errors import KotovecError
-from kotovec.model.arrays import Longs
+from kotovec.model.arrays import Arrays, Longs
 from kotovec.progress import progress
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.update.passage import Integers, Passage, offsets_of, positions
@@ -20,8 +19,6 @@ from kotovec.word2vec.update.scratch import write_corpus
 
 if TYPE_CHECKING:
     from kotovec.word2vec.fit import Position
-
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)

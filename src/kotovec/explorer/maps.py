@@ -69,7 +69,7 @@ def _word_map(library: Library, model: Model, word: str) -> Map:
         rows = np.concatenate([new, known])[:POINTS]
 
     def spelled(row: int) -> str:
-        return model.spelling(model.vocabulary[row])
+        return model.spellings_at(row)[0]
 
     spots = [
         Spot(

@@ -1,16 +1,14 @@
 """The API for other services: vectors, neighbours, similarity and text embedding."""
 
-from contextlib import suppress
 from typing import Annotated, Literal
 
-import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from kotovec.documents.pooling import Mean
 from kotovec.documents.tokens import documents_of
 from kotovec.explorer.library import Chosen, Models, version_of
-from kotovec.model.arrays import Floats, unit
+from kotovec.model.arrays import cosine
 from kotovec.model.model import Model
 from kotovec.model.results import Lookup
 
@@ -87,7 +85,7 @@ def neighbours_of_one(model: Chosen, word: WordQuery, topn: Count = 10) -> WordN
 @router.post("/neighbours")
 def neighbours(model: Chosen, request: WordsAndCount) -> Neighbours:
     """The words nearest each word or phrase. One with nothing to go on gets null."""
-    found = [look_up(model, word) for word in request.words]
+    found = list(map(model.lookup_or_none, request.words))
     lists = iter(neighbours_of(model, [each for each in found if each], request.topn))
     return Neighbours(
         version=version_of(model),
@@ -99,7 +97,7 @@ def neighbours(model: Chosen, request: WordsAndCount) -> Neighbours:
 @router.post("/vectors")
 def vectors(model: Chosen, request: Words) -> WordVectors:
     """Each word's vector, or null. It is `estimated` if it comes from the word's parts."""
-    found = [look_up(model, word) for word in request.words]
+    found = list(map(model.lookup_or_none, request.words))
     return WordVectors(
         version=version_of(model),
         estimated=[bool(each and each.estimated) for each in found],
@@ -110,7 +108,7 @@ def vectors(model: Chosen, request: Words) -> WordVectors:
 @router.post("/similarity")
 def similarity(model: Chosen, request: Pairs) -> Similarities:
     """The cosine of each pair, or null."""
-    found = ((look_up(model, first), look_up(model, second)) for first, second in request.pairs)
+    found = (map(model.lookup_or_none, pair) for pair in request.pairs)
     scores = [cosine(one.vector, other.vector) if one and other else None for one, other in found]
     return Similarities(version=version_of(model), scores=scores)
 
@@ -124,27 +122,8 @@ def embed(library: Models, model: Chosen, request: Texts) -> Vectors:
     return Vectors(version=version_of(model), vectors=embedded)
 
 
-def look_up(model: Model, word: str) -> Lookup | None:
-    with suppress(KeyError):
-        return model.lookup(word)
-    return None
-
-
-def cosine(first: Floats, second: Floats) -> float:
-    return float(unit(first) @ unit(second))
-
-
 def neighbours_of(model: Model, found: list[Lookup], topn: int) -> list[list[Neighbour]]:
-    """A phrase's own words are left out."""
-
-    def neighbour(row: int, score: float) -> Neighbour:
-        word = model.vocabulary[row]
-        return Neighbour(word=word, spelling=model.spelling(word), score=score)
-
-    queries = np.array([each.vector for each in found], np.float32).reshape(-1, model.dim)
-    rows, scores = model.nearest(queries, topn + max((len(each.ids) for each in found), default=0))
-    ranked = map(zip, rows.tolist(), scores.tolist())
     return [
-        [neighbour(row, score) for row, score in near if row not in each.ids][:topn]
-        for each, near in zip(found, ranked, strict=True)
+        [Neighbour(word=word, spelling=model.spelling(word), score=score) for word, score in near]
+        for near in model.rank(found, topn)
     ]

@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 from fastapi import APIRouter
 
 from kotovec.explorer.library import IN_TURN, Chosen, Models, version_of
-from kotovec.explorer.queries import Neighbour, WordQuery, cosine, look_up, neighbours_of
+from kotovec.explorer.queries import Neighbour, WordQuery, neighbours_of
+from kotovec.model.arrays import cosine
 from kotovec.model.model import Model
 from kotovec.tasks.report.card import typical_words
 from kotovec.tasks.trends.usage import Usage, usage_of
@@ -48,7 +49,7 @@ def suggestions(model: Chosen, start: WordQuery = "") -> Suggestions:
         rows = np.flatnonzero(pc.starts_with(model.vocabulary.array, start, ignore_case=True))
     else:
         rows = typical_words(model)
-    words = [model.spelling(model.vocabulary[row]) for row in rows[:SUGGESTIONS]]
+    words = [model.spellings_at(row)[0] for row in rows[:SUGGESTIONS]]
     return Suggestions(version_of(model), words)
 
 
@@ -67,7 +68,7 @@ def usage(library: Models, model: Chosen, word: WordQuery) -> Usage:
 
 
 def _stage(model: Model, chosen: Model, word: str) -> Stage:
-    found, reference = look_up(model, word), look_up(chosen, word)
+    found, reference = model.lookup_or_none(word), chosen.lookup_or_none(word)
     if not found or found.estimated:
         return Stage(version_of(model), 0, None, [])
     return Stage(

@@ -1,4 +1,5 @@
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +7,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 def lengths(vectors: Floats) -> Floats:
@@ -16,3 +18,7 @@ def lengths(vectors: Floats) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / lengths(vectors)[..., None]
+
+
+def cosine(first: Floats, second: Floats) -> float:
+    return float(unit(first) @ unit(second))

@@ -9,9 +9,8 @@ import numpy as np
 from kotovec.model.arrays import Floats, Longs, lengths, unit
 from kotovec.model.spelling import MAX_WORD_LENGTH, Speller
 from kotovec.model.vocabulary import Vocabulary
+from kotovec.model.weighting import rarity
 
-COMMON_SHARE = 1e-3
-"""A word with this share of the corpus counts half as much as a rare one."""
 WINDOW = 5
 CANDIDATES = 300
 
@@ -53,13 +52,12 @@ class Estimator:
         return unit(np.sum(known, axis=0)) * self._usual_length if known else None
 
     def _weighed(self, index: int) -> Floats:
-        rarity = self._common_count / (self._common_count + int(self._counts[index]))
-        return unit(self._vectors[index]) * np.float32(rarity)
+        return unit(self._vectors[index]) * np.float32(self._rarities[index])
 
     @cached_property
     def _usual_length(self) -> np.float32:
         return np.float32(lengths(self._vectors[:: max(1, len(self._vectors) // 1000)]).mean())
 
     @cached_property
-    def _common_count(self) -> float:
-        return COMMON_SHARE * max(int(self._counts.sum()), 1)
+    def _rarities(self) -> Floats:
+        return rarity(self._counts)

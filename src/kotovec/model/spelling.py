@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from kotovec.model.arrays import Floats, Longs, unit
 from kotovec.model.vocabulary import Vocabulary
+from kotovec.model.weighting import reliability
 
 HAN_RANGES = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
 GRAM = 4
@@ -19,11 +20,6 @@ MAX_RELATIVES = 2000
 
 def is_han(points: Longs) -> NDArray[np.bool_]:
     return np.any([(low <= points) & (points <= high) for low, high in HAN_RANGES], axis=0)  # type: ignore[no-any-return]
-
-
-def reliability(counts: Longs) -> Floats:
-    """How much each word weighs in an average over words."""
-    return np.sqrt(np.maximum(counts, 1)).astype(np.float32)
 
 
 class Speller:

@@ -73,7 +73,7 @@ def test_an_unfit_checkpoint_is_not_used(change, stocked, monkeypatch, caplog):
     caplog.set_level("INFO")
     interrupt(stocked, monkeypatch)
     if change == "damage":
-        path = stocked.checkpoints / "dbow.npz"
+        path = stocked.checkpoints / "dbow/000001/output.npy"
         path.write_bytes(path.read_bytes()[:999] + b"damage" + path.read_bytes()[1005:])
     else:
         add(stocked, articles("more", 3))

@@ -1,8 +1,8 @@
 import numpy as np
 
 from kotovec.documents.doc2vec.engine import DocumentEngine, train_settings
-from kotovec.documents.learning import Arrays, Course
-from kotovec.model.arrays import Floats
+from kotovec.documents.learning import Course
+from kotovec.model.arrays import Arrays, Floats
 from kotovec.word2vec.engines.engine import Job
 from kotovec.word2vec.update.passage import Passage
 from kotovec.word2vec.weights import Weights

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from kotovec.documents.doc2vec.engine import DocumentEngine, train_settings
-from kotovec.documents.learning import Arrays, Course
+from kotovec.documents.learning import Course
 from kotovec.errors import KotovecError
+from kotovec.model.arrays import Arrays
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.engines.engine import Job
 from kotovec.word2vec.fit import Position, fit

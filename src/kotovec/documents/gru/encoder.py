@@ -2,8 +2,8 @@ import numpy as np
 import torch
 
 from kotovec.documents.gru.network import Autoencoder, batch_of, batches, device, repeatably
-from kotovec.documents.learning import Arrays, Course
-from kotovec.model.arrays import Floats
+from kotovec.documents.learning import Course
+from kotovec.model.arrays import Arrays, Floats
 from kotovec.word2vec.update.passage import Passage
 
 

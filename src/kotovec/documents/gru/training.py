@@ -5,10 +5,10 @@ import numpy as np
 import torch
 
 from kotovec.documents.gru.network import Autoencoder, batch_of, batches, device, repeatably
-from kotovec.documents.learning import Arrays, Course
+from kotovec.documents.learning import Course
 from kotovec.documents.pooling import look_up
 from kotovec.errors import KotovecError
-from kotovec.model.arrays import unit
+from kotovec.model.arrays import Arrays, unit
 from kotovec.model.model import Model
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.fit import Position

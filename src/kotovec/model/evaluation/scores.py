@@ -1,19 +1,16 @@
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kotovec.model.arrays import unit
+from kotovec.model.arrays import cosine, unit
+from kotovec.model.evaluation.ranks import spearman
 from kotovec.model.evaluation.sets import Analogies, Pairs, read_set
 from kotovec.model.model import Model
-from kotovec.model.results import Lookup
 
 RESAMPLES = 1000
-
-Values = NDArray[np.float64]
 
 
 class Score(NamedTuple):
@@ -48,16 +45,13 @@ def evaluate_files(model: Model, paths: Iterable[Path]) -> list[Score]:
 
 
 def _score_pairs(model: Model, file: str, pairs: Pairs) -> Iterator[Score]:
-    found: dict[str, Lookup] = {}
-    for word in {word for pair in pairs.words for word in pair}:
-        with suppress(KeyError):
-            found[word] = model.lookup(word)
+    found = {word: model.lookup_or_none(word) for word in set(chain(*pairs.words))}
     size = len(pairs.words)
     cosines, known, estimated = np.zeros(size), 0, 0
-    for i, (first, second) in enumerate(pairs.words):
-        if first in found and second in found:
-            cosines[i] = unit(found[first].vector) @ unit(found[second].vector)
-            guessed = found[first].estimated or found[second].estimated
+    for i, (first, second) in enumerate(map(found.get, pair) for pair in pairs.words):
+        if first and second:
+            cosines[i] = cosine(first.vector, second.vector)
+            guessed = first.estimated or second.estimated
             known, estimated = known + (not guessed), estimated + guessed
     for measure, values in pairs.ratings.items():
         ratings, random = np.array(values), np.random.default_rng(0)
@@ -69,7 +63,7 @@ def _score_pairs(model: Model, file: str, pairs: Pairs) -> Iterator[Score]:
 
 def _score_analogies(model: Model, file: str, analogies: Analogies) -> Score:
     """3CosAdd over the whole vocabulary, with the three given words left out."""
-    ids = {word: model.find(word) for word in {w for words in analogies.questions for w in words}}
+    ids = {word: model.find(word) for word in set(chain(*analogies.questions))}
     rows = [[ids[word] for word in words] for words in analogies.questions]
     known = np.array([row for row in rows if None not in row], np.int64).reshape(-1, 4)
     a, b, c = (unit(model.vectors[known[:, i]]) for i in range(3))
@@ -80,17 +74,6 @@ def _score_analogies(model: Model, file: str, analogies: Analogies) -> Score:
     accuracy = int((first_allowed & (answers == known[:, 3:])).sum()) / size
     low, high = _interval(np.random.default_rng(0).binomial(size, accuracy, RESAMPLES) / size)
     return Score(file, "accuracy", accuracy, low, high, size, len(known) / size, 0.0)
-
-
-def spearman(a: Values, b: Values) -> float:
-    """0 where either side is constant."""
-    a, b = _centred_ranks(a), _centred_ranks(b)
-    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) or 1))
-
-
-def _centred_ranks(values: Values) -> Values:
-    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((sizes.cumsum() - sizes / 2)[groups] - len(values) / 2)
 
 
 def _interval(samples: Iterable[float]) -> tuple[float, float]:
