@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kotovec.storage.lake import Transaction
+from kotovec.storage.lake import Snapshot, Transaction
 from kotovec.storage.records import Drop, drop_rows
 from kotovec.storage.sql import Batches, query
-from kotovec.storage.tables import DOCUMENTS, DROPPED, SUPERSEDED, Table
+from kotovec.storage.tables import DOCUMENTS, DROPPED, SUPERSEDED
 
 
 @dataclass
@@ -26,7 +26,7 @@ def add_documents(
     transaction: Transaction, source: str, step: str, rows: pa.Table, drops: Iterable[Drop] = ()
 ) -> Intake:
     """Add what is new in `rows` (from `document_rows`) and in `drops` as one batch."""
-    allowed = _without_forgotten(transaction, source, rows)
+    allowed = without_forgotten(transaction, source, rows)
     latest, repeats = _last_of_each_id(allowed)
     previous = _stored_revisions(transaction, source, latest)
     is_changed = pc.fill_null(pc.not_equal(latest["digest"], previous["digest"]), True)
@@ -59,10 +59,25 @@ def store_revisions(
     transaction.append(SUPERSEDED, replaced, batch)
 
 
-def _without_forgotten(transaction: Transaction, source: str, rows: pa.Table) -> pa.Table:
-    forgotten = transaction.manifest.forgotten
-    names = zip(rows["id"].to_pylist(), rows["url"].to_pylist(), strict=True)
-    return _where(rows, pa.array([not forgotten.covers(source, *n) for n in names], pa.bool_()))
+def store_again(transaction: Transaction, documents: pa.Table, step: str) -> None:
+    """As fresh revisions, stored documents go through the later steps once more."""
+    for source in pc.unique(documents["source"]).to_pylist():
+        rows = documents.filter(pc.field("source") == source)
+        batch = transaction.open_batch(source, step)
+        store_revisions(transaction, rows.drop(["serial", "batch"]), rows.select(["serial"]), batch)
+
+
+def batches_of(snapshot: Snapshot, source: str, step: str | None = None) -> set[int]:
+    batches = snapshot.manifest.batches.items()
+    return {n for n, batch in batches if batch.source == source and step in (None, batch.step)}
+
+
+def without_forgotten(snapshot: Snapshot, source: str, rows: pa.Table) -> pa.Table:
+    """`rows` have a `url`, and perhaps an `id`."""
+    covers = snapshot.manifest.forgotten.covers
+    columns = [rows[name].to_pylist() for name in ("url", "id") if name in rows.schema.names]
+    allowed = [not covers(source, *names) for names in zip(*columns, strict=True)]
+    return _where(rows, pa.array(allowed, pa.bool_()))
 
 
 def _last_of_each_id(rows: pa.Table) -> tuple[pa.Table, list[Drop]]:
@@ -83,28 +98,21 @@ def _stored_revisions(transaction: Transaction, source: str, rows: pa.Table) -> 
         transaction,
         """select id, list(serial order by serial) as serials, arg_max(digest, serial) as digest
            from documents semi join incoming using (id) group by id""",
-        documents=_of_source(transaction, DOCUMENTS, source),
+        documents=Batches(DOCUMENTS, batches_of(transaction, source)),
         incoming=rows.select(["id"]),
     )
     return stored.take(pc.index_in(rows["id"], stored["id"].cast(pa.string())))
 
 
 def _unrecorded(transaction: Transaction, source: str, drops: pa.Table) -> pa.Table:
-    forgotten = transaction.manifest.forgotten
     if not len(drops):
         return drops
-    allowed = [not forgotten.covers(source, url) for url in drops["url"].to_pylist()]
     return query(
         transaction,
         "from incoming except all select * exclude (batch) from dropped",
-        incoming=drops.filter(allowed),
-        dropped=_of_source(transaction, DROPPED, source),
+        incoming=without_forgotten(transaction, source, drops),
+        dropped=Batches(DROPPED, batches_of(transaction, source)),
     )
-
-
-def _of_source(transaction: Transaction, table: Table, source: str) -> Batches:
-    batches = transaction.manifest.batches
-    return Batches(table, {number for number, batch in batches.items() if batch.source == source})
 
 
 def _where(rows: pa.Table, keep: pa.Array) -> pa.Table:

@@ -12,6 +12,7 @@ from kotovec.storage.lake import Snapshot
 from kotovec.storage.records import Drop, drop_rows
 from kotovec.storage.sql import Batches, query
 from kotovec.storage.tables import DOCUMENTS, DROPPED, DUPLICATES
+from kotovec.storage.text import superseded_by
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.duplicates.originals import (
     SIGNATURES,
@@ -19,8 +20,8 @@ from kotovec.tasks.duplicates.originals import (
     Indices,
     find_copies,
     signature_rows,
-    superseded,
 )
+from kotovec.tasks.duplicates.reinstating import reinstate_copies
 from kotovec.tasks.duplicates.signatures import WIDTH, Signatures, sign
 from kotovec.tasks.tally import Tally
 
@@ -31,6 +32,7 @@ ROUND_DOCUMENTS = 100_000
 
 def mark_duplicates(workspace: Workspace) -> Tally:
     with workspace.lock(STEP):
+        reinstate_copies(workspace)
         return mark_pending(workspace)
 
 
@@ -109,7 +111,8 @@ def _mark(snapshot: Snapshot, batches: set[int], no_originals: Indices, tally: T
 def _read_signed(snapshot: Snapshot, batches: set[int]) -> tuple[pa.Table, Signatures]:
     """The batches' current revisions, less their text, and their signatures."""
     columns = ["serial", "id", "url", "batch"]
-    wanted = pc.field("batch").isin(list(batches)) & ~pc.field("serial").isin(superseded(snapshot))
+    replaced = superseded_by(snapshot, frozenset(snapshot.manifest.batches))
+    wanted = pc.field("batch").isin(list(batches)) & ~pc.field("serial").isin(replaced)
     tables, signatures = [], [np.empty((0, WIDTH), np.uint64)]
     for part in snapshot.parts(DOCUMENTS, batches):
         with pq.ParquetFile(snapshot.lake.path(part)) as file:

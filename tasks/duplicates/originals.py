@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from kotovec.storage.lake import Snapshot
-from kotovec.storage.tables import SUPERSEDED, define
+from kotovec.storage.tables import define
+from kotovec.storage.text import superseded_by
 from kotovec.tasks.duplicates.signatures import MIX, WIDTH, Signatures, lengths, similarity
 
 Indices = NDArray[np.int64]
@@ -49,11 +50,6 @@ def find_copies(snapshot: Snapshot, new: Signatures, replaced: Indices) -> list[
             rows.tolist(), originals[rows].tolist(), is_exact, strict=True
         )
     ]
-
-
-def superseded(snapshot: Snapshot) -> Indices:
-    parts = [snapshot.lake.read(part, ["serial"])["serial"] for part in snapshot.parts(SUPERSEDED)]
-    return np.concatenate([np.empty(0, np.int64), *parts])
 
 
 def signature_rows(serials: Indices, signatures: Signatures) -> pa.Table:
@@ -100,7 +96,7 @@ def _stored_candidates(
     bits = len(bands).bit_length() + 4
     shift, sieve = np.uint64(64 - bits), np.zeros(1 << bits, bool)
     sieve[bands >> shift] = True
-    gone = np.concatenate([superseded(snapshot), replaced])
+    gone = np.concatenate([superseded_by(snapshot, frozenset(snapshot.manifest.batches)), replaced])
     serials, signatures = [np.empty(0, np.int64)], [new[:0]]
     for stored_serials, stored in _stored(snapshot):
         keys = _band_keys(stored).ravel()

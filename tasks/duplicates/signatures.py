@@ -80,9 +80,8 @@ def _take_minima(
     slots = np.repeat(np.arange(len(sizes)) * BINS, sizes)[:count]
     slots += (hashes >> np.uint64(57)).view(np.int64)
     values = (hashes >> np.uint64(25)).astype(np.uint32)
-    values[(np.cumsum(sizes)[:-1, None] - np.arange(1, SHINGLE)).ravel()] = (
-        EMPTY  # Spans two texts.
-    )
+    spanning_two_texts = np.cumsum(sizes)[:-1, None] - np.arange(1, SHINGLE)
+    values[spanning_two_texts.ravel()] = EMPTY
     np.minimum.at(minima, slots, values)
 
 

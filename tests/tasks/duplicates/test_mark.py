@@ -10,8 +10,10 @@ from kotovec.storage.intake import add_documents
 from kotovec.storage.records import Document, document_rows
 from kotovec.storage.sql import query
 from kotovec.storage.tables import DOCUMENTS, DROPPED, DUPLICATES
+from kotovec.storage.views import run_query
 from kotovec.tasks.duplicates import mark
 from kotovec.tasks.duplicates.signatures import sign, similarity
+from kotovec.tasks.sentences.build import build_sentences
 
 
 def text(seed, count=6):
@@ -59,6 +61,19 @@ def test_old_revisions_are_no_originals(workspace, is_marked_between):
         marked(workspace)
     add(workspace, {"a": text(1) + FLASH[0], "b": text(3), "c": text(2)})
     assert marked(workspace) == {}
+
+
+def test_a_copy_is_learned_once_its_original_says_something_else(workspace):
+    add(workspace, {"a": text(1), "b": text(2)})
+    add(workspace, {"x": text(1), "y": text(1), "z": text(2)}, "wire")
+    marked(workspace)
+    add(workspace, {"a": text(3), "b": text(2) + FLASH[0]})
+    mark.mark_duplicates(workspace)
+    build_sentences(workspace)
+    learned = run_query(workspace, "select distinct document_id as id from sentences order by 1")
+    assert [row["id"] for row in learned] == ["own:a", "own:b", "wire:x"]
+    assert len(run_query(workspace, "from documents")) == 5
+    assert not mark.mark_duplicates(workspace).batches
 
 
 def test_old_text_is_not_read_again(workspace, monkeypatch):
