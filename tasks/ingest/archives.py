@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Self
 
-from kotovec.tasks.ingest.encoding import detect_encoding
 from kotovec.tasks.ingest.entry import Entry
 from kotovec.tasks.ingest.expansion import check_expansion
 from kotovec.tasks.ingest.problems import DamagedError, SkippedError
 from kotovec.tasks.ingest.stream import CHUNK_BYTES, Read, Stream
+from kotovec.text.encoding import detect_encoding
 
 Members = Iterator[tuple[str, Read]]
 
@@ -70,10 +70,8 @@ def zip_members(entry: Entry) -> Members:
         check_expansion(path.stat().st_size, sum(member.file_size for member in members))
         for member in members:
             if not member.is_dir():
-                name = member.orig_filename.encode(
-                    "utf-8" if member.flag_bits & UTF8_NAME else "cp437"
-                )
-                yield _decode(name, entry), _open(archive, member)
+                assumed = "utf-8" if member.flag_bits & UTF8_NAME else "cp437"
+                yield _decode(member.orig_filename.encode(assumed), entry), _open(archive, member)
 
 
 def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Read:

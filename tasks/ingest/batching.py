@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from kotovec.storage.intake import add_documents
+from kotovec.storage.intake import add_documents, batches_of
 from kotovec.storage.lake import Lake, Transaction
 from kotovec.storage.manifest import digest
 from kotovec.storage.records import Drop, document_rows
@@ -77,5 +77,5 @@ class Batcher:
 
 def _some_batch(transaction: Transaction, source: str) -> int:
     """Bookkeeping alone opens no batch if it can help it, so that later steps see nothing new."""
-    own = [n for n, batch in transaction.manifest.batches.items() if batch.source == source]
+    own = batches_of(transaction, source)
     return max(own) if own else transaction.open_batch(source, STEP)

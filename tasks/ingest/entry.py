@@ -1,38 +1,23 @@
-"""What a reader is given, and what it gives back.
-
-A reader is a module with two functions. `recognises(entry)` looks at the name and the first bytes.
-`split(entry)` cuts the file into pieces, always the same ones, and leaves the parsing to workers.
-"""
+"""What a reader is given: one file, as bytes or as text."""
 
 import codecs
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tempfile import NamedTemporaryFile
-from typing import AnyStr, NamedTuple, TypeVar
 
 from kotovec.config.ingest import IngestSettings
 from kotovec.config.settings import Settings
-from kotovec.storage.records import Document, Drop
-from kotovec.tasks.ingest.encoding import MARK_ERRORS, detect_encoding
-from kotovec.tasks.ingest.problems import DamagedError, TooLargeError
-from kotovec.tasks.ingest.stream import CHUNK_BYTES, Stream
+from kotovec.storage.records import Drop
+from kotovec.tasks.ingest.encoding import MARK_ERRORS
+from kotovec.tasks.ingest.pieces import MAX_RECORD_BYTES, blocks, check_record_size
+from kotovec.tasks.ingest.stream import Stream
+from kotovec.text.encoding import detect_encoding
 
 HEAD_BYTES = 256 << 10
-MAX_RECORD_BYTES = 64 << 20
-
-Record = Document | Drop
-Item = TypeVar("Item")
-
-
-class Piece(NamedTuple):
-    parse: Callable[[], Iterable[Record]]
-    """Must pickle: a `partial` of a module's function."""
-    size: int
-    """About how many bytes it parses."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +56,7 @@ class Entry:
     path: Path | None = None
     """Where these very bytes lie on disk, if they do."""
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.origin.name).suffix.lower()
 
@@ -124,50 +109,3 @@ class Entry:
     def _decoder(self) -> io.IncrementalNewlineDecoder:
         decoder = codecs.getincrementaldecoder(self.encoding)(MARK_ERRORS)
         return io.IncrementalNewlineDecoder(decoder, translate=True)
-
-
-def ready(*records: Record) -> Piece:
-    """A piece that needs no more parsing."""
-    size = sum(len(record.text) for record in records if isinstance(record, Document))
-    return Piece(partial(iter, records), size)
-
-
-def blocks(chunks: Iterable[AnyStr], end: AnyStr) -> Iterator[AnyStr]:
-    """Regroup `chunks` to finish on `end`. The last block is whatever follows the last `end`."""
-    rest = end[:0]
-    for chunk in chunks:
-        rest += chunk
-        found = rest.rfind(end, max(0, len(rest) - len(chunk) - len(end)))
-        if found >= 0:
-            yield rest[: found + len(end)]
-            rest = rest[found + len(end) :]
-        check_record_size(len(rest))
-    if rest:
-        yield rest
-
-
-def bundles(
-    items: Iterable[Item], size_of: Callable[[Item], int], size: int = CHUNK_BYTES
-) -> Iterator[tuple[list[Item], int]]:
-    """Lists of about `size`, each with its size. What came before a break is still yielded."""
-    bundle: list[Item] = []
-    total = 0
-    try:
-        for item in items:
-            bundle.append(item)
-            total += size_of(item) + 64  # Even an empty one costs something.
-            if total >= size:
-                yield bundle, total
-                bundle, total = [], 0
-    except DamagedError:
-        if bundle:
-            yield bundle, total
-        raise
-    if bundle:
-        yield bundle, total
-
-
-def check_record_size(size: int) -> None:
-    if size > MAX_RECORD_BYTES:
-        limit = MAX_RECORD_BYTES >> 20
-        raise TooLargeError(f"it has a record over the limit of {limit} MB. Split that record")

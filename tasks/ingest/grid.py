@@ -6,7 +6,8 @@ from itertools import chain, islice
 
 from kotovec.config.ingest import IngestSettings
 from kotovec.tasks.ingest.columns import Row, header_score
-from kotovec.tasks.ingest.entry import Origin, Piece
+from kotovec.tasks.ingest.entry import Origin
+from kotovec.tasks.ingest.pieces import Piece
 from kotovec.tasks.ingest.problems import DamagedError
 from kotovec.tasks.ingest.rows import cell_text, row_pieces
 

@@ -6,7 +6,8 @@ import pyarrow as pa
 
 from kotovec.storage.records import Document, Drop, document_rows
 from kotovec.tasks.ingest.encoding import is_decoded
-from kotovec.tasks.ingest.entry import Origin, Piece
+from kotovec.tasks.ingest.entry import Origin
+from kotovec.tasks.ingest.pieces import Piece
 from kotovec.tasks.ingest.problems import FileError
 
 

@@ -12,6 +12,12 @@ class SkippedError(FileError):
     reason = "skipped file"
 
 
+class NotesError(FileError):
+    """What comes with a corpus and is none of its text. Nobody needs a warning about it."""
+
+    reason = "about the corpus"
+
+
 class DamagedError(FileError):
     reason = "cut short"
 

@@ -10,7 +10,8 @@ from kotovec.tasks.ingest.files import File
 from kotovec.tasks.ingest.names import split_of
 from kotovec.tasks.ingest.problems import SkippedError
 
-MAX_LISTED = 12
+MAX_LISTED = 3
+MAX_CAUSES = 10
 
 
 @dataclass
@@ -27,11 +28,11 @@ class Remarks:
     def skipped_files(self, corpus: str) -> list[str]:
         return [
             f"Skipped {_some([url.removeprefix(corpus + '/') for url in urls])}: {why}."
-            for why, urls in list(self._skipped.items())[:MAX_LISTED]
+            for why, urls in list(self._skipped.items())[:MAX_CAUSES]
         ]
 
     def why_empty(self, corpus: str) -> str:
-        causes = self.skipped_files(corpus)[:3]
+        causes = self.skipped_files(corpus)[:MAX_LISTED]
         if not causes and (first := self._first):
             causes = [f"The first record was dropped ({first.reason}). {first.detail}".strip()]
         return " ".join([f"Found no documents in {corpus}.", *causes])
@@ -56,7 +57,5 @@ def taken_over(count: int, source: str) -> Iterator[str]:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - MAX_LISTED
-    return ", ".join(names[:MAX_LISTED]) + (
-        f" and {more:,} more (see `dropped`)" if more > 0 else ""
-    )
+    listed, more = ", ".join(names[:MAX_LISTED]), len(names) - MAX_LISTED
+    return f"{listed} and {more:,} more (see `dropped`)" if more > 0 else listed

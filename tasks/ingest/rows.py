@@ -1,6 +1,7 @@
 """Turns the rows of any table into documents."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -12,9 +13,12 @@ from kotovec.tasks.ingest import wiki40b
 from kotovec.tasks.ingest.columns import Columns, Row, find_columns
 from kotovec.tasks.ingest.dates import find_order, parse_date
 from kotovec.tasks.ingest.encoding import MARK_ERRORS, is_decoded
-from kotovec.tasks.ingest.entry import Origin, Piece, Record, bundles
+from kotovec.tasks.ingest.entry import Origin
+from kotovec.tasks.ingest.pieces import Piece, Record, bundles
 
 SAMPLE_ROWS = 5000
+# pandas writes the id 7 as 7.0 once any row lacks one.
+WHOLE_FLOAT = re.compile(r"^(\d+)\.0+$")
 
 NumberedRows = Iterable[tuple[int, Row | str]]
 """Each row with its line. A string in place of a row says what is wrong with it."""
@@ -73,7 +77,8 @@ def _size(row: Row | str) -> int:
 
 def _parse_row(origin: Origin, columns: Columns, line: int, row: Row) -> Iterator[Record]:
     cells = {role: cell_text(row.get(name)) or None for role, name in columns.others.items()}
-    key, several = cells.get("id") or cells.get("url"), len(columns.texts) > 1
+    key = WHOLE_FLOAT.sub(r"\1", cells.get("id") or "") or cells.get("url")
+    several = len(columns.texts) > 1
     published_at: datetime | None = None
     if written := cells.get("date"):
         published_at = parse_date(written, origin.language, columns.date_order)

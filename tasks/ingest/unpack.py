@@ -13,10 +13,11 @@ from backports import zstd
 
 from kotovec.tasks.ingest.archives import Members, is_tar, is_zip, tar_members, zip_members
 from kotovec.tasks.ingest.bzip2 import parallel_chunks
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece
+from kotovec.tasks.ingest.entry import Entry, Origin
 from kotovec.tasks.ingest.expansion import Budget, check_start
 from kotovec.tasks.ingest.formats.known import split
 from kotovec.tasks.ingest.names import folder_of, is_hidden, stem, without_compression
+from kotovec.tasks.ingest.pieces import Piece
 from kotovec.tasks.ingest.problems import FileError, TooLargeError
 from kotovec.tasks.ingest.stream import Read
 
@@ -30,7 +31,7 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 }
 
 
-def pieces(entry: Entry, size: int) -> Iterator[tuple[Origin, Piece | FileError]]:
+def unpacked_pieces(entry: Entry, size: int) -> Iterator[tuple[Origin, Piece | FileError]]:
     """All the work in a file of `size` bytes, and whatever stopped a part of it being read."""
     return _walk(entry, Budget(size), 0)
 

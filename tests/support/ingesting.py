@@ -8,7 +8,7 @@ from collections import Counter
 from xml.sax.saxutils import escape
 
 from kotovec.config.ingest import Corpus
-from kotovec.storage.views import open_views
+from kotovec.storage.views import run_query
 from kotovec.tasks.ingest.corpora import ingest
 
 
@@ -70,9 +70,8 @@ def counts(tally):
 
 def select(workspace, sql):
     """Rows as tuples, or as plain values if there is one column."""
-    with workspace.lake.snapshot() as snapshot, open_views(snapshot, workspace.registry) as views:
-        columns = list(views.sql(sql).to_arrow_table().to_pydict().values())
-    return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+    rows = [tuple(row.values()) for row in run_query(workspace, sql)]
+    return [row[0] if len(row) == 1 else row for row in rows]
 
 
 def texts(workspace):

@@ -25,10 +25,18 @@ def spec_of(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "euc-jp", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "euc-jp", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_list_however_saved(spec_of, encoding, newline):
     assert spec_of(LIST.replace("\n", newline).encode(encoding)).user_tokens == WORDS
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "words"),
+    [("ja", "cp932", {"スマートフォン", "タブレット"}), ("zh", "gbk", {"机器学习", "人工智能"})],
+)
+def test_a_short_list_in_the_encoding_of_windows(spec_of, language, encoding, words):
+    assert spec_of("\n".join(words).encode(encoding), language=language).user_tokens == words
 
 
 @pytest.mark.parametrize(
@@ -75,7 +83,6 @@ def test_words_stay_whole_but_break_no_other(spec_of, language, words, text, exp
     [
         ("犬,猫,鳥", "several columns"),
         ("あ" * 300, "255 characters"),
-        ("新NISA\n".encode("utf-16-le"), "Save it as UTF-8"),
         (b"PK\x03\x04\x00\x81\xff", "Save it as UTF-8"),
     ],
 )

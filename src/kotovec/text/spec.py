@@ -41,7 +41,8 @@ class TokenizerSpec(BaseModel, frozen=True):
         )
         if not settings.user_dictionary:
             return spec
-        entries = read_user_dictionary(workspace / settings.user_dictionary.expanduser())
+        path = workspace / settings.user_dictionary.expanduser()
+        entries = read_user_dictionary(path, settings.language)
         return spec.model_copy(update={"user_words": _user_words(entries, spec)})
 
     @property

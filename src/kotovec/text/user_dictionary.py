@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kotovec.errors import KotovecError
+from kotovec.text.encoding import detect_encoding
 from kotovec.text.normalize import normalize
 
 MAX_WORD_CHARACTERS = 255  # Sudachi's own limit.
@@ -30,8 +31,8 @@ class Entry(NamedTuple):
     normal_form: str
 
 
-def read_user_dictionary(path: Path) -> list[Entry]:
-    rows = list(_rows(path))
+def read_user_dictionary(path: Path, language: str) -> list[Entry]:
+    rows = list(_rows(_read_text(path, language)))
     for number, row in enumerate(rows):
         names = [re.sub("[ _]", "", cell).lower() for cell in row]
         if "indexform" in names:
@@ -44,13 +45,13 @@ def read_user_dictionary(path: Path) -> list[Entry]:
                 if record.get("indexform")
             ]
     first = next((number for number, row in enumerate(rows) if _is_sudachi_row(row)), 0)
-    # Above the first Sudachi row, a row of several cells is a header.
-    rows = [row for row in rows[:first] if not any(row[1:])] + rows[first:]
+    # Above the first Sudachi row, a row of several cells, even empty ones, is a title or header.
+    rows = [row for row in rows[:first] if len(row) == 1] + rows[first:]
     return [_entry(path, *_forms(row, path)) for row in rows]
 
 
-def _rows(path: Path) -> Iterator[list[str]]:
-    for line in _read_text(path).splitlines():
+def _rows(content: str) -> Iterator[list[str]]:
+    for line in content.splitlines():
         # A hash tag is a comment too, but C# is a word.
         text = re.sub(r"^\"?#.*|\s#\s.*", "", line.strip(" "))
         separator = _SEPARATOR.search(_QUOTED.sub("", text))
@@ -60,16 +61,12 @@ def _rows(path: Path) -> Iterator[list[str]]:
             yield cells
 
 
-def _read_text(path: Path) -> str:
-    from bs4.dammit import UnicodeDammit  # Slow to import, and queries never get here.
-
+def _read_text(path: Path, language: str) -> str:
     if not path.is_file():
         raise KotovecError(f"There is no user dictionary at {path}. Mend text.user_dictionary.")
-    # EUC-JP comes first because its bytes would also pass as cp932's half-width kana.
-    encodings = ["utf-8", "euc-jp", "cp932"]
-    decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=encodings)
-    text = decoded.unicode_markup or ""
-    if "\0" in text or not (decoded.original_encoding or "").startswith(("utf", *encodings)):
+    data = path.read_bytes()
+    text = data.decode(detect_encoding(data, language, is_word_list=True), "replace")
+    if "\0" in text or "\ufffd" in text:
         raise KotovecError(f"Cannot read the user dictionary {path}. Save it as UTF-8 text or CSV.")
     return normalize(text)
 

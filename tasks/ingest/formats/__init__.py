@@ -1,1 +1,1 @@
-"""One reader a format. `known.py` lists them, and `entry.py` has what they work with."""
+"""One reader a format. `known.py` lists them."""

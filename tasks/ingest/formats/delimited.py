@@ -2,13 +2,15 @@
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kotovec.tasks.ingest.columns import header_score
-from kotovec.tasks.ingest.entry import MAX_RECORD_BYTES, Entry, Piece
+from kotovec.tasks.ingest.entry import Entry
 from kotovec.tasks.ingest.grid import HEADER_ROWS, grid_pieces
+from kotovec.tasks.ingest.pieces import MAX_RECORD_BYTES, Piece
 
 SEPARATORS = ",\t;|"
 
@@ -16,18 +18,20 @@ SEPARATORS = ",\t;|"
 def recognises(entry: Entry) -> bool:
     if entry.suffix in (".csv", ".tsv", ".tab"):
         return True
-    if entry.suffix != ".txt":
-        return False
     options = entry.origin.options
-    header = next(iter(_first_rows(entry, _separator(entry))), [])
-    is_header = len(header) > 1 and header_score(header, options, texts_only=True) > 0
-    return bool(options.text_columns) or (is_header and header_score(header, options) > 1)
+    return entry.suffix == ".txt" and (bool(options.text_columns) or _starts_with_header(entry))
 
 
 def split(entry: Entry) -> Iterator[Piece]:
     lines = (line for _, block in entry.numbered_blocks() for line in io.StringIO(block))
     separator = _separator(entry)
     return grid_pieces(entry.origin, _rows(lines, separator), separator)
+
+
+def _starts_with_header(entry: Entry) -> bool:
+    line, options = entry.opening[:4096].partition("\n")[0], entry.origin.options
+    names = re.split(f'[{SEPARATORS}"]', line)
+    return header_score(names, options) > 1 and header_score(names, options, texts_only=True) > 0
 
 
 def _separator(entry: Entry) -> str:

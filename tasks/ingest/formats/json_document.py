@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from kotovec.tasks.ingest.columns import Row, header_score
-from kotovec.tasks.ingest.entry import Entry, Piece, check_record_size
+from kotovec.tasks.ingest.entry import Entry
 from kotovec.tasks.ingest.formats.json_lines import DECODER, as_row
+from kotovec.tasks.ingest.pieces import Piece, check_record_size
 from kotovec.tasks.ingest.problems import DamagedError
 from kotovec.tasks.ingest.rows import row_pieces
+from kotovec.tasks.ingest.stream import CHUNK_BYTES
 
 BETWEEN = re.compile(r"[\s,\]]*")
 
@@ -47,8 +50,11 @@ def _unwrap(entry: Entry, value: object) -> list[object]:
 def _values(texts: Iterator[str], *, is_array: bool) -> Iterator[tuple[int, object]]:
     """Each value with its line, one at a time, so that an array of any length streams."""
     rest, line, is_open, problem = "", 1, False, "it has no closing ]"
-    for text in texts:
+    unparsed = 0
+    for text in chain(texts, [""]):
         rest += text
+        if text and CHUNK_BYTES < len(rest) < 2 * unparsed:
+            continue  # Trying a long value again after each chunk would be quadratic.
         if is_array and not is_open and "[" in rest:
             rest, is_open = rest.replace("[", " ", 1), True
         position = 0
@@ -63,6 +69,6 @@ def _values(texts: Iterator[str], *, is_array: bool) -> Iterator[tuple[int, obje
             line, position = line + rest.count("\n", position, end), end
             problem = "it has no closing ]"
         rest = rest[position:]
-        check_record_size(len(rest))
+        check_record_size(unparsed := len(rest))
     if not BETWEEN.fullmatch(rest) or (is_array and "]" not in rest):
         raise DamagedError(problem)

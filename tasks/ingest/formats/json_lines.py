@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from kotovec.tasks.ingest.columns import Columns, Row
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
 from kotovec.tasks.ingest.rows import columns_of, parse_rows
 
 TWO_OBJECTS = re.compile(r"""(?m)^\{ *["'].*\n\s*+\{ *["']""")

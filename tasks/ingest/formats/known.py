@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Protocol
 
-from kotovec.tasks.ingest.entry import Entry, Piece
+from kotovec.tasks.ingest.entry import Entry
 from kotovec.tasks.ingest.formats import (
     delimited,
     json_document,
@@ -22,11 +22,14 @@ from kotovec.tasks.ingest.formats import (
     wikiextractor,
 )
 from kotovec.tasks.ingest.names import ABOUT_THE_CORPUS
-from kotovec.tasks.ingest.problems import SkippedError
+from kotovec.tasks.ingest.pieces import Piece
+from kotovec.tasks.ingest.problems import NotesError, SkippedError
 
 
 class Reader(Protocol):
-    def recognises(self, entry: Entry) -> bool: ...
+    def recognises(self, entry: Entry) -> bool:
+        """By its name and first bytes."""
+
     def split(self, entry: Entry) -> Iterator[Piece]: ...
 
 
@@ -52,7 +55,7 @@ def split(entry: Entry) -> Iterator[Piece]:
     if not entry.head:
         raise SkippedError("empty")
     if not entry.origin.is_named and ABOUT_THE_CORPUS.fullmatch(PurePath(entry.origin.name).name):
-        raise SkippedError("notes about a corpus are read only when named on their own")
+        raise NotesError("it is read only when named on its own")
     for reader in READERS:
         if reader.recognises(entry):
             return reader.split(entry)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from kotovec.tasks.ingest.columns import Columns
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
-from kotovec.tasks.ingest.problems import SkippedError
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
+from kotovec.tasks.ingest.problems import NotesError
 from kotovec.tasks.ingest.rows import parse_rows
 
 NUMBERED = re.compile(r"(\d+)\t([^\t]*)")
@@ -26,7 +27,7 @@ def recognises(entry: Entry) -> bool:
 
 def split(entry: Entry) -> Iterator[Piece]:
     if COMPANION.search(entry.origin.name):
-        raise SkippedError("only the sentences of a Leipzig corpus are text")
+        raise NotesError("only the sentences of a Leipzig corpus are text")
     for line, block in entry.numbered_blocks():
         yield Piece(partial(_parse, entry.origin, line, block), 2 * len(block))
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from kotovec.storage.records import Document
 from kotovec.tasks.ingest.dates import parse_date
 from kotovec.tasks.ingest.encoding import MARK_ERRORS
-from kotovec.tasks.ingest.entry import Entry, Piece, ready
+from kotovec.tasks.ingest.entry import Entry
+from kotovec.tasks.ingest.pieces import Piece, ready
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?https?://\S+\r?\n\d{4}-\d\d-\d\dT\S+\r?\n")
 

@@ -10,12 +10,13 @@ import yaml
 
 from kotovec.storage.records import Document, Paragraph
 from kotovec.tasks.ingest.dates import parse_date
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.{0,20000}?)\n---\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.{0,20000}?)\n---[ \t]*\n", re.DOTALL)
 TAG = re.compile(r"<[^<>]*>")
 NO_PROSE = ("<!--", "<script", "<style", "<pre")
 

@@ -8,7 +8,8 @@ from functools import partial
 from urllib.parse import quote
 
 from kotovec.storage.records import Document, Drop
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record, blocks
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record, blocks
 from kotovec.tasks.ingest.problems import DamagedError
 from kotovec.tasks.ingest.wikitext.article import paragraphs
 

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kotovec.tasks.ingest.columns import Columns, find_columns
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
 from kotovec.tasks.ingest.problems import DamagedError
 from kotovec.tasks.ingest.rows import columns_of, parse_rows
 from kotovec.tasks.ingest.stream import CHUNK_BYTES

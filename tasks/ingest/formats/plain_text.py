@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from kotovec.storage.records import Document, Drop
 from kotovec.tasks.ingest.encoding import is_decoded
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, ready
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, ready
 
 PART_CHARACTERS = 1 << 19
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from kotovec.storage.records import Document
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
 
 # Cleaning a byte of HTML takes about as long as parsing this many of other formats.
 HTML_WEIGHT = 4

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from kotovec.storage.records import Drop
 from kotovec.tasks.ingest.columns import header_score
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, ready
+from kotovec.tasks.ingest.entry import Entry, Origin
 from kotovec.tasks.ingest.grid import HEADER_ROWS, grid_pieces
+from kotovec.tasks.ingest.pieces import Piece, ready
 from kotovec.tasks.ingest.problems import DamagedError, SkippedError, TooLargeError
 from kotovec.tasks.ingest.stream import DAMAGE
 

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from kotovec.tasks.ingest.columns import Columns, Row
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record, bundles, check_record_size
+from kotovec.tasks.ingest.entry import Entry, Origin
 from kotovec.tasks.ingest.names import split_of
+from kotovec.tasks.ingest.pieces import Piece, Record, bundles, check_record_size
 from kotovec.tasks.ingest.problems import DamagedError, SkippedError
 from kotovec.tasks.ingest.rows import columns_of, parse_rows
 

@@ -6,15 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from kotovec.storage.records import Document, Drop
-from kotovec.tasks.ingest.entry import (
-    MAX_RECORD_BYTES,
-    Entry,
-    Origin,
-    Piece,
-    Record,
-    check_record_size,
-)
+from kotovec.tasks.ingest.entry import Entry, Origin
 from kotovec.tasks.ingest.formats.saved_page import HTML_WEIGHT
+from kotovec.tasks.ingest.pieces import MAX_RECORD_BYTES, Piece, Record, check_record_size
 from kotovec.tasks.ingest.problems import DamagedError
 
 HEADER = re.compile(rb"(?is)\s*(WARC/.*?\r\n\r\n)")
@@ -42,7 +36,7 @@ def split(entry: Entry) -> Iterator[Piece]:
 def _parse(origin: Origin, data: bytes) -> Iterator[Record]:
     from warcio.recordloader import ArcWarcRecordLoader
 
-    from kotovec.tasks.clean.article import clean_html
+    from kotovec.tasks.clean.article import clean_html, presentable
 
     try:
         record = ArcWarcRecordLoader(verify_http=False).parse_record_stream(io.BytesIO(data))
@@ -57,7 +51,8 @@ def _parse(origin: Origin, data: bytes) -> Iterator[Record]:
     if http and http.get_statuscode() != "200":
         yield Drop(url, "error page", http.statusline)
     elif record.rec_type == "conversion":
-        yield Document(body.decode(errors="replace").strip(), key=url, url=url)
+        text = body.decode(errors="replace").strip()
+        yield Document(presentable(text, origin.settings), key=url, url=url)
     elif kind and "html" not in kind.lower():
         yield Drop(url, "not HTML", kind)
     else:

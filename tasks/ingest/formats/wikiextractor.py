@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from kotovec.storage.records import Document
-from kotovec.tasks.ingest.entry import Entry, Origin, Piece, Record
+from kotovec.tasks.ingest.entry import Entry, Origin
+from kotovec.tasks.ingest.pieces import Piece, Record
 from kotovec.tasks.ingest.problems import DamagedError
 
 END = "\n</doc>"

@@ -84,7 +84,7 @@ def test_a_later_export_revises_a_named_source_and_says_so(workspace, tmp_path):
 
 def test_a_killed_run_resumes_to_the_same_documents(workspace, tmp_path, monkeypatch):
     path, calls = long_file(tmp_path / "a.jsonl"), []
-    monkeypatch.setattr(jobs, "MIN_JOBS_FOR_WORKERS", 2)
+    monkeypatch.setattr(jobs, "MIN_BYTES_FOR_WORKERS", 0)
     whole = Workspace.open(tmp_path / "whole", {"workers": {"processes": 2}})
     read(whole, path)
 
@@ -138,9 +138,9 @@ def test_folders_give_labels_and_skipped_files_are_listed(workspace, tmp_path):
     (folder / "犬" / "loop").symlink_to(folder)
     warnings = " ".join(read(workspace, folder).warnings)
     assert select(workspace, "select label from documents order by id") == ["犬", "猫"]
-    assert "README.md" in warnings
+    assert "README.md" not in warnings
     assert "猫/b.png" in warnings
-    assert [reason for reason, _ in dropped(workspace)] == ["skipped file"] * 2
+    assert {reason for reason, _ in dropped(workspace)} == {"skipped file", "about the corpus"}
     assert counts(read(workspace, folder / "**" / "a.txt")) == {"unchanged": 2}
 
 

@@ -47,7 +47,8 @@ def test_one_endless_line_is_cut_between_words(workspace, tmp_path):
 
 def test_markdown_keeps_prose_and_sections(workspace, tmp_path):
     content = (
-        "---\ndate: 2024/1/5\n---\n# 新駅\n\n**駅**が[でき\nた](http://a.example)。![図](a.png)\n\n"
+        "--- \ndate: 2024/1/5\n--- \n# 新駅\n\n"
+        "**駅**が[でき\nた](http://a.example)。![図](a.png)\n\n"
         "```\ncode\n```\n## 今後\n- 店も入る。\n"
     )
     read(workspace, write(tmp_path / "a.md", content))
@@ -91,3 +92,12 @@ def test_a_web_archive_gives_its_whole_articles(workspace, tmp_path):
     assert select(workspace, "select url from documents") == ["https://news.example/a.html"]
     assert not read(workspace, write(path, gzip.compress(buffer.getvalue()))).failures
     assert sorted(select(workspace, "select title from documents")) == ["記事a", "記事c"]
+
+
+def test_contacts_in_common_crawls_text_are_masked(workspace, tmp_path):
+    buffer, text = io.BytesIO(), "問い合わせは taro@mail.example へ。".encode()
+    writer = WARCWriter(buffer, gzip=False)
+    url = "https://news.example/"
+    writer.write_record(writer.create_warc_record(url, "conversion", io.BytesIO(text), len(text)))
+    read(workspace, write(tmp_path / "a.wet", buffer.getvalue()))
+    assert texts(workspace) == ["問い合わせは [✉] へ。"]

@@ -51,6 +51,7 @@ SAVED = {
     "euc.csv": delimited(delimiter=";").encode("euc_jp"),
     "bom.csv": delimited([["記事一覧"], [], HEADER, [""] * 5, *ROWS]).encode("utf-8-sig"),
     "excel.txt": delimited(delimiter="\t").encode("utf-16"),
+    "pandas.csv": delimited([HEADER, *([float(row[0]), *row[1:]] for row in ROWS)]),
     "lines.jsonl": jsonl(*RECORDS),
     "python.json": "\n".join(map(repr, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=2),
@@ -69,6 +70,12 @@ def test_every_way_of_saving_a_table_gives_the_same_documents(workspace, tmp_pat
     assert not read(workspace, write(tmp_path / name, SAVED[name]), source="a").failures
     listing = "select id, title, published_at, label, text from documents order by id"
     assert select(workspace, listing) == EXPECTED
+
+
+def test_an_object_that_wraps_megabytes_of_records_is_read_whole(workspace, tmp_path):
+    records = [{"text": f"{n} " + "word " * 20_000} for n in range(55)]
+    read(workspace, write(tmp_path / "a.json", json.dumps({"items": records})))
+    assert select(workspace, "select count(*) from documents") == [55]
 
 
 @pytest.mark.parametrize(
