@@ -19,12 +19,12 @@ from measure import arguments, print_table, stopwatch
 
 from kotovec.config.layers import resolve
 from kotovec.storage.intake import add_documents
-from kotovec.storage.records import Document, document_rows
+from kotovec.storage.records import Document, Fetched, document_rows
 from kotovec.storage.tables import PAGES
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.clean.article import to_document, why_dropped
 from kotovec.tasks.clean.cleaning import clean_pages
-from kotovec.tasks.clean.page import Fetched, read_page
+from kotovec.tasks.clean.page import read_page
 from kotovec.tasks.duplicates.mark import mark_duplicates
 from kotovec.tasks.duplicates.originals import SIGNATURES, signature_rows
 from kotovec.tasks.duplicates.signatures import WIDTH

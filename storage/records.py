@@ -1,8 +1,8 @@
-"""What readers and the cleaner produce, and how it becomes rows."""
+"""What readers, the crawler and the cleaner produce, and how it becomes rows."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
@@ -49,6 +49,19 @@ class Drop:
     """What is particular to this one, such as its line or the original of a duplicate."""
     serial: int | None = None
     """The stored document that it is or belongs to, if any."""
+
+
+@dataclass(slots=True)
+class Fetched:
+    """A row of `pages`, or what stands in for one."""
+
+    url: str
+    body: bytes
+    content_type: str | None = None
+    status: int = 200
+    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    listed_title: str | None = None
+    listed_at: datetime | None = None
 
 
 def document_rows(source: str, documents: Iterable[Document]) -> pa.Table:

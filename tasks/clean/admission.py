@@ -62,9 +62,8 @@ def _newest_good_fetches(
             chosen[page.url] = page
             best[page.url] = page.fetched_at, len(page.text)
     # The first of several copies is the original: a known article, else one that is no alias.
-    return sorted(
-        chosen.values(), key=lambda page: (page.url not in stored, _is_alias(page))
-    ), drops
+    ordered = sorted(chosen.values(), key=lambda page: (page.url not in stored, _is_alias(page)))
+    return ordered, drops
 
 
 def _is_alias(page: Page) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kotovec.config.settings import Settings
-from kotovec.storage.records import Document, Drop
+from kotovec.storage.records import Document, Drop, Fetched
 from kotovec.tasks.clean.contacts import mask_contacts
-from kotovec.tasks.clean.page import Fetched, Page, read_page
+from kotovec.tasks.clean.page import Page, read_page
 from kotovec.tasks.clean.quality import why_worthless
 from kotovec.tasks.crawl.urls import canonical, page_number
 
@@ -51,11 +51,11 @@ def why_dropped(page: Page, settings: Settings) -> Drop | None:
 
 
 def to_document(page: Page, settings: Settings) -> Document:
-    title = page.title and _presentable(page.title, settings)
-    return Document(_presentable(page.text, settings), page.url, page.url, title, page.published_at)
+    title = page.title and presentable(page.title, settings)
+    return Document(presentable(page.text, settings), page.url, page.url, title, page.published_at)
 
 
-def _presentable(text: str, settings: Settings) -> str:
+def presentable(text: str, settings: Settings) -> str:
     text = _CONTROLS.sub("", text)
     return mask_contacts(text) if settings.clean.mask_contacts else text
 

@@ -14,8 +14,7 @@ from kotovec.tasks.tally import Tally
 from kotovec.tasks.workers import parallel_map
 
 STEP = "clean"
-# Fewer are read before a pool of workers has started.
-MIN_PARALLEL_SHARDS = 8
+MIN_SHARDS_FOR_WORKERS = 8
 
 
 def clean_pages(workspace: Workspace) -> Tally:
@@ -37,9 +36,8 @@ def reopen_pages(workspace: Workspace, source: str | None = None) -> None:
         is_old = pc.field("batch").isin(verdicts) & (pc.field("stage") == STEP)
         for part in transaction.parts(DROPPED, verdicts):
             rest = workspace.lake.read(part).filter(~is_old)
-            transaction.discard([part])
-            if len(rest):
-                transaction.add(workspace.lake.write(DROPPED, rest))
+            kept = [workspace.lake.write(DROPPED, rest, part.stamp)] if len(rest) else []
+            transaction.replace([part], kept)
 
 
 def crawled_sources(snapshot: Snapshot, only: str | None) -> set[str]:
@@ -59,10 +57,7 @@ def _clean(workspace: Workspace, snapshot: Snapshot, pending: set[int]) -> Tally
     tally, rounds = Tally(), plan_rounds(snapshot, pending)
     shards = [shard for each in rounds for shard in each.shards]
     read = partial(read_shard, workspace.settings)
-    is_small = len(shards) < MIN_PARALLEL_SHARDS
-    results = (
-        map(read, shards) if is_small else parallel_map(read, shards, workspace.settings.workers)
-    )
+    results = parallel_map(read, shards, workspace.settings.workers, MIN_SHARDS_FOR_WORKERS)
     with progress("Cleaning", sum(each.pages for each in rounds), "pages") as advance:
         for each in rounds:
             pages = []

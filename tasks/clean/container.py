@@ -40,10 +40,8 @@ class Survey:
         lines = self._lines_of(container)
         with_captions = self._lines_of(container, captions=True)
         # In a photo story, the captions are the text.
-        is_photo_story = len(with_captions) > len(lines) + 4 and _sum(with_captions) > 1.3 * _sum(
-            lines
-        )
-        return with_captions if is_photo_story else lines
+        has_many = len(with_captions) > len(lines) + 4
+        return with_captions if has_many and _sum(with_captions) > 1.3 * _sum(lines) else lines
 
     def _lines_of(self, container: Box, *, captions: bool = False) -> list[Line]:
         kept = []

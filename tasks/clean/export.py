@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kotovec.atomic import atomic
+from kotovec.storage.intake import batches_of
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.tables import DOCUMENTS, PAGES, Table
+from kotovec.storage.text import superseded_by
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.clean.cleaning import STEP, crawled_sources
 from kotovec.tasks.clean.page import decode
-from kotovec.tasks.duplicates.originals import superseded
 
 _COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}
 
@@ -36,20 +37,18 @@ def export_pages(workspace: Workspace, target: Path, source: str | None, *, raw:
 
 
 def _articles(snapshot: Snapshot, sources: set[str]) -> Iterator[dict[str, Any]]:
-    known, old = snapshot.manifest.batches, set(superseded(snapshot).tolist())
-    batches = {n for n, batch in known.items() if batch.source in sources and batch.step == STEP}
+    batches = {batch for source in sources for batch in batches_of(snapshot, source, STEP)}
+    old = set(superseded_by(snapshot, frozenset(snapshot.manifest.batches)).tolist())
     for row in _rows(snapshot, DOCUMENTS, batches):
         if row["serial"] not in old:
             yield {name: row[name] for name in ("source", "url", "title", "published_at", "text")}
 
 
 def _pages(snapshot: Snapshot, sources: set[str]) -> Iterator[dict[str, Any]]:
-    batches = {n for n, batch in snapshot.manifest.batches.items() if batch.source in sources}
+    batches = {batch for source in sources for batch in batches_of(snapshot, source)}
     for row in _rows(snapshot, PAGES, batches):
-        html = decode(row["body"], row["content_type"], row["url"])
-        yield {name: row[name] for name in ("source", "url", "fetched_at", "status")} | {
-            "html": html
-        }
+        facts = {name: row[name] for name in ("source", "url", "fetched_at", "status")}
+        yield facts | {"html": decode(row["body"], row["content_type"], row["url"])}
 
 
 def _rows(snapshot: Snapshot, table: Table, batches: set[int]) -> Iterator[dict[str, Any]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from kotovec.storage.intake import batches_of
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.sql import Batches, query
 from kotovec.storage.tables import TIMESTAMP, define
@@ -66,5 +67,4 @@ def recent_lines(snapshot: Snapshot, source: str) -> dict[str, list[int]]:
 
 
 def _batches(snapshot: Snapshot, source: str) -> list[int]:
-    known = snapshot.manifest.batches
-    return sorted(batch for batch in snapshot.batches(ARTICLES) if known[batch].source == source)
+    return sorted(snapshot.batches(ARTICLES) & batches_of(snapshot, source))

@@ -1,36 +1,23 @@
 """One HTML page, read: its title, date and the lines of its main text."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import chain
 
 from w3lib.encoding import html_to_unicode
 
 from kotovec.config.settings import Settings
-from kotovec.storage.records import Drop
+from kotovec.storage.records import Drop, Fetched
 from kotovec.tasks.clean import dates
 from kotovec.tasks.clean.body import find_body
+from kotovec.tasks.clean.indexes import is_index, is_named_index
 from kotovec.tasks.clean.layout import TooDeepError, lay_out, parse
-from kotovec.tasks.clean.listings import is_listing, is_named_listing
 from kotovec.tasks.clean.metadata import choose_title, find_headline, read_metadata
 from kotovec.tasks.clean.selectors import Rules, rules_for, select
 from kotovec.tasks.clean.walls import what_blocks
 from kotovec.tasks.crawl.urls import canonical
 
 MAX_BYTES = 32 << 20
-
-
-@dataclass
-class Fetched:
-    """A row of `pages`, or what stands in for one."""
-
-    url: str
-    body: bytes
-    content_type: str | None = None
-    status: int = 200
-    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    listed_title: str | None = None
-    listed_at: datetime | None = None
 
 
 @dataclass
@@ -76,9 +63,9 @@ def _read(fetched: Fetched, settings: Settings, rules: Rules | None) -> Page:
     stated = dates.stated_dates(root, metadata, dates.dateline(layout.lines, headline, body))
     listed = fetched.listed_at.isoformat() if fetched.listed_at else ""
     times = chain(stated, [listed, dates.date_in_address(address)])
-    is_selected = rules and rules.keep and body and not is_named_listing(served_at, title)
-    is_index = not is_selected and is_listing(served_at, title, body, layout, metadata)
-    reason = what_blocks(title, body) or ("index page" if is_index else None)
+    is_selected = rules and rules.keep and body and not is_named_index(served_at, title)
+    lists_others = not is_selected and is_index(served_at, title, body, layout, metadata)
+    reason = what_blocks(title, body) or ("index page" if lists_others else None)
     return Page(
         fetched.url,
         fetched.fetched_at,

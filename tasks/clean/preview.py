@@ -1,6 +1,5 @@
 """What the cleaner makes of one URL or file, for writing selectors."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,10 @@ import pyarrow as pa
 from kotovec.config.crawl import Site
 from kotovec.config.layers import validate
 from kotovec.errors import KotovecError
+from kotovec.storage.records import Fetched
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.clean.article import join_pages, to_document, why_dropped
-from kotovec.tasks.clean.page import MAX_BYTES, Fetched, read_page
+from kotovec.tasks.clean.page import MAX_BYTES, read_page
 from kotovec.tasks.clean.selectors import Rules
 
 
@@ -36,8 +36,7 @@ def _load(workspace: Workspace, target: str) -> list[Fetched]:
     if "://" in target:
         from kotovec.tasks.crawl.preview import fetch_article
 
-        pages = fetch_article(workspace.settings.crawl, validate(Site, {"url": target}))
-        return [Fetched(**asdict(page)) for page in pages]
+        return fetch_article(workspace.settings.crawl, validate(Site, {"url": target}))
     path = Path(target).expanduser()
     if not path.is_file():
         raise KotovecError(f"{target} is no file. Name a saved page, or a URL with its https://.")

@@ -10,8 +10,9 @@ import pyarrow.parquet as pq
 
 from kotovec.config.settings import Settings
 from kotovec.storage.lake import Snapshot
+from kotovec.storage.records import Fetched
 from kotovec.storage.tables import PAGES
-from kotovec.tasks.clean.page import Fetched, Page, read_page
+from kotovec.tasks.clean.page import Page, read_page
 
 # A round's text is held in memory, and its boilerplate is learned together.
 ROUND_PAGES = 2000

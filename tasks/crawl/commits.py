@@ -8,11 +8,12 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 
+from kotovec.storage.intake import batches_of, without_forgotten
 from kotovec.storage.lake import Lake, Transaction
-from kotovec.storage.records import drop_rows
+from kotovec.storage.records import Fetched, drop_rows
 from kotovec.storage.tables import DROPPED, PAGES, Table
 from kotovec.tasks.crawl.health import Run, record_runs
-from kotovec.tasks.crawl.messages import Outcome, Page, Visit, key_of
+from kotovec.tasks.crawl.messages import Outcome, Visit, key_of
 from kotovec.tasks.crawl.tables import VISITS
 
 STEP = "crawl"
@@ -78,13 +79,11 @@ class Committer:
         """Return the batch. A run that found nothing borrows the source's last one."""
         pages = _rows(PAGES, [page for o in outcomes for page in o.pages], source=source)
         drops = drop_rows(source, STEP, [drop for o in outcomes for drop in o.drops])
-        if not len(pages) and not len(drops):
-            for number, batch in reversed(transaction.manifest.batches.items()):
-                if (batch.source, batch.step) == (source, STEP):
-                    return number
+        if not (pages or drops) and (earlier := batches_of(transaction, source, STEP)):
+            return max(earlier)
         number = transaction.open_batch(source, STEP)
-        transaction.append(PAGES, _allowed(transaction, source, pages), number)
-        transaction.append(DROPPED, _allowed(transaction, source, drops), number)
+        transaction.append(PAGES, without_forgotten(transaction, source, pages), number)
+        transaction.append(DROPPED, without_forgotten(transaction, source, drops), number)
         self.batches.add(number)
         return number
 
@@ -102,19 +101,12 @@ def _visit_rows(
         noted_at=datetime.now(UTC),
     )
     rows = rows.append_column("batch", pa.repeat(batch, len(rows)))
-    return _allowed(transaction, source, rows)
+    return without_forgotten(transaction, source, rows)
 
 
-def _rows(table: Table, records: Iterable[Page | Visit], **given: object) -> pa.Table:
+def _rows(table: Table, records: Iterable[Fetched | Visit], **given: object) -> pa.Table:
     """Each column from the records' attributes, unless given as a list or one value for all."""
     records, schema = list(records), table.without("batch")
     columns = {n: [getattr(r, n) for r in records] for n in schema.names if n not in given}
     columns |= {n: v if isinstance(v, list) else [v] * len(records) for n, v in given.items()}
     return pa.Table.from_pydict(columns, schema)
-
-
-def _allowed(transaction: Transaction, source: str, rows: pa.Table) -> pa.Table:
-    """Less what was forgotten since the crawl began."""
-    covers = transaction.manifest.forgotten.covers
-    allowed = [not covers(source, url) for url in rows["url"].to_pylist()]
-    return rows.filter(pa.array(allowed, pa.bool_()))

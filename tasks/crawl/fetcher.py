@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
-from kotovec.tasks.crawl.freshness import header
+from kotovec.tasks.crawl.headers import header
 from kotovec.tasks.crawl.pace import Pace
 from kotovec.tasks.crawl.plan import Plan, SitePlan
 from kotovec.tasks.crawl.refusals import (

@@ -8,7 +8,7 @@ from lxml import etree
 from scrapy.http import Response, TextResponse
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from kotovec.tasks.crawl.freshness import header
+from kotovec.tasks.crawl.headers import header
 from kotovec.tasks.crawl.refusals import RefusedError
 from kotovec.tasks.crawl.robots import AGENT
 from kotovec.tasks.crawl.urls import canonical

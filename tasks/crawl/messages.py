@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from enum import IntEnum
 from hashlib import blake2b
 
-from kotovec.storage.records import Drop
+from kotovec.storage.records import Drop, Fetched
 from kotovec.tasks.crawl.urls import without_scheme
 
 DAY = 24 * 3600
@@ -54,17 +54,6 @@ class Visit:
 
 
 @dataclass(slots=True)
-class Page:
-    url: str
-    fetched_at: datetime
-    status: int
-    content_type: str
-    body: bytes
-    listed_title: str | None = None
-    listed_at: datetime | None = None
-
-
-@dataclass(slots=True)
 class Ending:
     problem: str | None
     resume_at: datetime | None
@@ -78,7 +67,7 @@ class Outcome:
     source: str
     start: str
     visits: list[Visit] = field(default_factory=list)
-    pages: list[Page] = field(default_factory=list)
+    pages: list[Fetched] = field(default_factory=list)
     drops: list[Drop] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     ending: Ending | None = None

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from kotovec.tasks.crawl.freshness import http_time
+from kotovec.tasks.crawl.headers import http_time
 from kotovec.tasks.crawl.messages import DAY
 from kotovec.tasks.crawl.refusals import StoppedError
 

@@ -2,12 +2,12 @@
 
 from kotovec.config.crawl import CrawlSettings, Site
 from kotovec.errors import KotovecError
+from kotovec.storage.records import Fetched
 from kotovec.tasks.crawl.child import run_spider
-from kotovec.tasks.crawl.messages import Page
 from kotovec.tasks.crawl.plan import Plan, SitePlan
 
 
-def fetch_article(settings: CrawlSettings, site: Site) -> list[Page]:
+def fetch_article(settings: CrawlSettings, site: Site) -> list[Fetched]:
     """The page at `site.url`, then its continuation pages."""
     outcomes = list(run_spider(lambda: Plan(settings, [SitePlan(site)], start_only=True)))
     if pages := [page for outcome in outcomes for page in outcome.pages]:

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 
 from scrapy.http import Response
 
-from kotovec.storage.records import Drop
+from kotovec.storage.records import Drop, Fetched
 from kotovec.tasks.crawl.fetcher import Fetcher
-from kotovec.tasks.crawl.freshness import header
 from kotovec.tasks.crawl.frontier import Frontier
+from kotovec.tasks.crawl.headers import header
 from kotovec.tasks.crawl.markup import Markup, read_markup
-from kotovec.tasks.crawl.messages import Kind, Page, Visit, fingerprint, moment
+from kotovec.tasks.crawl.messages import Kind, Visit, fingerprint, moment
 from kotovec.tasks.crawl.refusals import DeniedError, RefusedError, UnavailableError
 from kotovec.tasks.crawl.urls import canonical, page_number
 
@@ -43,13 +43,11 @@ class Reading:
         links = self.markups[-1].links
         return next((url for url in links if page_number(self.urls[0], url) == number), None)
 
-    def pages(self, visit: Visit, address: str) -> list[Page]:
+    def pages(self, visit: Visit, address: str) -> list[Fetched]:
         now, listed = datetime.now(UTC), (visit.listed_title, moment(visit.listed_at))
         return [
-            Page(
-                url, now, response.status, header(response, "Content-Type"), response.body, *listed
-            )
-            for url, response in zip([address, *self.urls[1:]], self.responses, strict=True)
+            Fetched(url, answer.body, header(answer, "Content-Type"), answer.status, now, *listed)
+            for url, answer in zip([address, *self.urls[1:]], self.responses, strict=True)
         ]
 
 

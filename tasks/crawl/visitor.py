@@ -12,13 +12,12 @@ from kotovec.storage.records import Drop
 from kotovec.tasks.crawl import discovery
 from kotovec.tasks.crawl.aliases import admit_redirect, canonical_address, note_aliases
 from kotovec.tasks.crawl.fetcher import Fetcher
-from kotovec.tasks.crawl.freshness import conditions, header, keep_validators
 from kotovec.tasks.crawl.frontier import Frontier
+from kotovec.tasks.crawl.headers import conditions, header, keep_validators
 from kotovec.tasks.crawl.listings import read_listing, unpack
 from kotovec.tasks.crawl.messages import Kind, Outcome, State, Visit, fingerprint
 from kotovec.tasks.crawl.reading import Reading, read_page
 from kotovec.tasks.crawl.refusals import BarredError, RefusedError, StoppedError, UnavailableError
-from kotovec.tasks.crawl.traps import MAX_BARREN_STEPS
 
 MAX_FAILED_RUNS = 3
 LISTING_SIZE_FACTOR = 5
@@ -51,7 +50,7 @@ class Visitor:
 
     async def _fetch(self) -> None:
         visit = self.visit
-        if visit.barren > MAX_BARREN_STEPS:
+        if visit.barren > discovery.MAX_BARREN_STEPS:
             raise RefusedError("endless pager")
         may_list = visit.kind == Kind.LISTING or visit.depth == 0
         max_bytes = self.fetcher.max_bytes * (LISTING_SIZE_FACTOR if may_list else 1)

@@ -16,6 +16,8 @@ from kotovec.tasks.tally import Tally
 from kotovec.tasks.workers import parallel_map
 from kotovec.text.spec import TokenizerSpec
 
+MIN_SHARDS_FOR_WORKERS = 8
+
 
 def build_sentences(workspace: Workspace) -> Tally:
     spec = TokenizerSpec.from_settings(workspace.settings.text, workspace.root)
@@ -35,7 +37,8 @@ def _tokenize_pending(workspace: Workspace, snapshot: Snapshot, spec: TokenizerS
     table = sentences_table(spec.fingerprint)
     pending = snapshot.pending(DOCUMENTS, table.name) & snapshot.done("duplicates")
     shards = plan_shards(snapshot, pending)
-    results = parallel_map(partial(tokenize_shard, spec), shards, workspace.settings.workers)
+    work = partial(tokenize_shard, spec)
+    results = parallel_map(work, shards, workspace.settings.workers, MIN_SHARDS_FOR_WORKERS)
     tally = Tally()
     parts: list[Part] = []
     batches: set[int] = set()

@@ -27,11 +27,11 @@ def preview(
 
     result = preview_page(Options.of(context).open(), page, keep or [], remove or [])
     if as_json:
-        return print_json(result)
-    text = result.pop("text")
-    print_record(result)
-    print(f"\n{text}")
-    return None
+        print_json(result)
+    else:
+        text = result.pop("text")
+        print_record(result)
+        print(f"\n{text}")
 
 
 @app.command()

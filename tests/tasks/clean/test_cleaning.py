@@ -8,6 +8,7 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.clean import shards
 from kotovec.tasks.clean.cleaning import clean_pages, reopen_pages
 from kotovec.tasks.duplicates.mark import mark_duplicates
+from kotovec.tasks.sentences.build import build_sentences
 
 SLOGAN = "みなと新聞は、港町の皆さまに支えられて百年を迎えました。"
 
@@ -141,6 +142,14 @@ def test_cleaning_again_applies_new_selectors_to_the_newest_fetch(workspace, mon
     reopen_pages(changed)
     assert clean_pages(changed).counts["minato"] == {"revised": 1}
     assert texts(changed) == {"/1": paragraphs(2)[:1]}
+
+
+def test_cleaning_again_lists_no_short_sentence_twice(workspace):
+    crawl(workspace, {"/1": page([*paragraphs(1), "はい。", *paragraphs(2)])})
+    build_sentences(workspace)
+    reopen_pages(workspace)
+    build_sentences(Workspace.open(workspace.root, {"text": {"form": "surface"}}))
+    assert run_query(workspace, "select reason from dropped") == [{"reason": "short sentence"}]
 
 
 def test_workers_give_each_source_its_own_batch(workspace):

@@ -1,4 +1,4 @@
-"""Conditional requests."""
+"""Reads HTTP headers, and keeps those that make the next request conditional."""
 
 import time
 from email.utils import mktime_tz, parsedate_tz

@@ -25,11 +25,11 @@ _NUMBERED = re.compile(r"//[^/]+/.*(?:\d|\w-\w+-\w)")
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|・・・)\W{0,2}$")
 
 
-def is_listing(url: str, title: str, body: list[Line], layout: Layout, metadata: Metadata) -> bool:
+def is_index(url: str, title: str, body: list[Line], layout: Layout, metadata: Metadata) -> bool:
     width = sum(line.width for line in body)
     links = [line for line in layout.lines if _is_inward_link(line)]
     link_width = sum(line.width for line in links)
-    if is_named_listing(url, title):
+    if is_named_index(url, title):
         has_little_else = link_width > width and width < (900 if metadata.is_dated else 3000)
         if has_little_else or _is_teasers(body, layout, 2):
             return True
@@ -44,7 +44,7 @@ def is_listing(url: str, title: str, body: list[Line], layout: Layout, metadata:
     return is_welcome or _is_teasers(body, layout, 3)
 
 
-def is_named_listing(url: str, title: str) -> bool:
+def is_named_index(url: str, title: str) -> bool:
     return bool(_ADDRESS.search(url) or _TITLE.search(title.lower()))
 
 
