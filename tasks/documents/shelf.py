@@ -50,6 +50,11 @@ class Shelf:
     def version(self) -> str:
         return str(self.model.manifest.version)
 
+    @property
+    def batches(self) -> frozenset[int]:
+        batches = self.snapshot.manifest.batches.items()
+        return frozenset(n for n, batch in batches if self.source in (None, batch.source))
+
     def __len__(self) -> int:
         return sum(map(len, self._rows.values()))
 
@@ -96,9 +101,7 @@ class Shelf:
 
     @cached_property
     def _parts(self) -> list[Part]:
-        batches = self.snapshot.manifest.batches.items()
-        wanted = [number for number, batch in batches if self.source in (None, batch.source)]
-        return self.snapshot.parts(DOCUMENTS, wanted)
+        return self.snapshot.parts(DOCUMENTS, self.batches)
 
     @cached_property
     def _rows(self) -> dict[Part, Integers]:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 import yaml
-from toy_language import SETTINGS
+from toy_language import SETTINGS, add, article
 from typer.testing import CliRunner
 
 from kotovec.cli.app import app
@@ -61,3 +61,14 @@ def test_an_export_can_be_imported(trained, ask, tmp_path):
     imported = ask("import", tmp_path / "v.gz")
     assert (imported["version"], imported["coverage"]) == ("v0002", 1)
     assert ask("similar", "fruita") == ask("similar", "fruita", "--model", "v0001")
+
+
+def test_synonyms_keep_to_the_words_of_a_source(trained, ask, tmp_path):
+    add(trained, [article("own", "river", sentences=20)], "manuals")
+    path = tmp_path / "synonyms.txt"
+    of_all = ask("export", path, "--format", "synonyms")["rules"]
+    assert 0 < ask("export", path, "--format", "synonyms", "--source", "manuals")["rules"] < of_all
+    assert "river" in path.read_text()
+    assert "metal" not in path.read_text()
+    with pytest.raises(KotovecError, match="no source 'typo'"):
+        ask("export", path, "--format", "synonyms", "--source", "typo")

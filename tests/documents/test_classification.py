@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from labelled import SETTINGS, texts_and_labels
+from sklearn.linear_model import LogisticRegression
 
 from kotovec.config.documents import DocumentSettings
 from kotovec.documents import classification
+from kotovec.documents.buckets import Buckets
 from kotovec.documents.classification import Method, Scores, assess, check_labels, split
+from kotovec.documents.logistic import DealtRegression
 from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
 
@@ -65,12 +68,22 @@ def test_buckets_find_a_single_telling_word_that_a_mean_loses(model):
     assert buckets > 0.95 > mean
 
 
-def test_buckets_narrow_so_that_many_documents_fit_in_memory(model, monkeypatch):
-    monkeypatch.setattr(classification, "MAX_NUMBERS", 60 * 128)
+def test_regression_on_the_factors_of_buckets_is_scikit_learns_on_their_matrix(model):
     texts, labels = texts_and_labels(60)
-    documents = documents_of(texts, model.manifest.tokenizer)
-    labeller = Method(model, "buckets", "logistic", DocumentSettings()).fit(documents, labels)
-    assert labeller.encoder.encode(documents).shape == (60, 128)
+    documents = documents_of(["", *texts[1:]], model.manifest.tokenizer)
+    dealt = Buckets(model, 256).deal(documents)
+    ours = DealtRegression(C=2, max_iter=1000).fit(dealt, labels).predict_proba(dealt)
+    theirs = LogisticRegression(C=2).fit(dealt.toarray(), labels).predict_proba(dealt.toarray())
+    assert ours == pytest.approx(theirs, abs=0.01)
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "forest"])
+def test_buckets_learn_from_words_that_the_model_lacks(classifier, model):
+    labels = np.array(["zorp", "quux"] * 10)
+    documents = documents_of([f"fruita {label}" for label in labels], None)
+    labeller = Method(model, "buckets", classifier, DocumentSettings()).fit(documents, labels)
+    answers = labeller.label(documents_of(["fruita quux", "fruita zorp", "blank"], None))
+    assert [label for label, _ in answers] == ["quux", "zorp", None]
 
 
 @pytest.mark.parametrize("labels", ["aaaa", "aaab", "aabbcdefg"])

@@ -19,12 +19,17 @@ def export(
     format: Annotated[Format, typer.Option(show_default=False)],
     limit: Annotated[
         int | None,
-        typer.Option(min=1, show_default="all; synonyms 100,000", help="The most frequent words."),
+        typer.Option(min=1, show_default="all; synonyms 40,000", help="The most frequent words."),
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(help="Synonyms: only for the words that this source uses.")
     ] = None,
     threshold: Annotated[
         float, typer.Option(min=-1, max=1, help="Synonyms: the lowest cosine.")
-    ] = 0.7,
-    topn: Annotated[int, typer.Option(min=0, help="Synonyms: the most neighbours of a word.")] = 5,
+    ] = 0.5,
+    topn: Annotated[
+        int, typer.Option(min=0, help="Synonyms: each is among this many nearest the other.")
+    ] = 3,
     block: Annotated[
         Path | None, typer.Option(help="Synonyms: a file of words, or `a => b` pairs, to omit.")
     ] = None,
@@ -35,12 +40,22 @@ def export(
     from kotovec.cli.lines import read_lines
     from kotovec.model.formats import writing
 
-    loaded = Options.of(context).load(model)
+    options = Options.of(context)
+    loaded, are_rules, words = options.load(model), format == "synonyms", None
+    if not are_rules and (source or block):
+        raise typer.BadParameter("--source and --block are for --format synonyms.")
     lines = read_lines(block, loaded) if block else ()
-    words = writing.export(
-        loaded, file, format, limit=limit, threshold=threshold, topn=topn, block=lines
+    if are_rules and (source or loaded.manifest.imported):
+        from kotovec.tasks.documents.wording import words_in_use
+
+        words = words_in_use(options.open(), loaded, source)
+        if not source:  # The user's own words lead: beside imported counts they would seem rare.
+            words = list(dict.fromkeys([*words, *loaded.words]))
+    written = writing.export(
+        loaded, file, format, limit=limit, words=words, threshold=threshold, topn=topn, block=lines
     )
-    print_record({"version": loaded.manifest.version, "words": words, "path": str(file)}, as_json)
+    unit = "rules" if are_rules else "words"
+    print_record({"version": loaded.manifest.version, unit: written, "path": str(file)}, as_json)
 
 
 def import_(

@@ -1,6 +1,6 @@
 """Learns labels from document vectors, and scores that beside TF-IDF."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,19 +15,23 @@ from sklearn.preprocessing import Normalizer, StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
 from kotovec.config.documents import ClassifierName, DocumentSettings
-from kotovec.documents.encoders import Encoder, fit_encoder
+from kotovec.documents.buckets import DIM, Buckets, Dealt
+from kotovec.documents.encoders import fit_encoder
 from kotovec.documents.frequencies import Frequencies
-from kotovec.documents.pooling import BUCKETS_DIM
+from kotovec.documents.logistic import DealtRegression
 from kotovec.errors import KotovecError
+from kotovec.model.arrays import Floats
 from kotovec.model.model import Model
 from kotovec.word2vec.update.passage import Integers, Passage, positions
 
 Labels = NDArray[Any]
+Encode = Callable[[Passage], Floats | Dealt]
 
 TEST_SHARE = 0.3
 TREES = 200
-MAX_NUMBERS = 1 << 28
-"""A gigabyte of training vectors. With more documents, buckets are fewer by default."""
+FOREST_BUCKETS_DIM = 2048
+"""A forest needs every vector in memory."""
+REGRESSION: dict[str, Any] = {"C": 50, "max_iter": 1000}
 
 
 @dataclass(frozen=True)
@@ -38,37 +42,44 @@ class Method:
     settings: DocumentSettings
 
     def fit(self, documents: Passage, labels: Labels) -> "Labeller":
-        settings = self.settings
-        if self.encoder == "buckets" and not settings.dim:
-            dim = max(1, min(BUCKETS_DIM, MAX_NUMBERS // len(labels)))
-            settings = settings.model_copy(update={"dim": dim})
-        encoder = fit_encoder(self.encoder, self.model, documents, settings)
-        return Labeller(encoder, self.new_classifier().fit(encoder.encode(documents), labels))
+        encode = self.fit_encoder(documents)
+        return Labeller(encode, self.new_classifier().fit(encode(documents), labels))
+
+    def fit_encoder(self, documents: Passage) -> Encode:
+        if self.encoder != "buckets":
+            return fit_encoder(self.encoder, self.model, documents, self.settings).encode
+        if self.classifier == "forest":
+            return Buckets(self.model, self.settings.dim or FOREST_BUCKETS_DIM).encode
+        return Buckets(self.model, self.settings.dim or DIM).deal
 
     def new_classifier(self) -> Any:
         if self.classifier == "forest":
             threads = self.settings.threads or -1
             return RandomForestClassifier(TREES, random_state=self.settings.seed, n_jobs=threads)
+        if self.encoder == "buckets":
+            return DealtRegression(**REGRESSION)
         # At one scale, one strength of regularisation suits every encoder.
-        scale = StandardScaler(copy=False), Normalizer(copy=False)
-        return make_pipeline(*scale, LogisticRegression(C=50, max_iter=1000))
+        return make_pipeline(StandardScaler(), Normalizer(), LogisticRegression(**REGRESSION))
 
 
 @dataclass(frozen=True)
 class Labeller:
-    encoder: Encoder
+    encode: Encode
     classifier: Any
 
     def label(self, documents: Passage) -> list[tuple[str | None, float | None]]:
         """Each document's likeliest label and its probability. None if it has no known word."""
-        vectors = self.encoder.encode(documents)
-        if not len(vectors):
+        if not len(documents.keys):
             return []
-        has_words = list(map(np.any, vectors))  # Before the classifier scales them in place.
-        chances = self.classifier.predict_proba(vectors)
-        best = self.classifier.classes_[chances.argmax(axis=1)].tolist()
-        answers = zip(best, chances.max(axis=1).tolist(), has_words, strict=True)
+        vectors = self.encode(documents)
+        has_words = vectors.has_words if isinstance(vectors, Dealt) else vectors.any(axis=1)
+        labels, chances = self.guess(vectors)
+        answers = zip(labels.tolist(), chances.tolist(), has_words.tolist(), strict=True)
         return [(label, chance) if known else (None, None) for label, chance, known in answers]
+
+    def guess(self, vectors: Floats | Dealt) -> tuple[Labels, Floats]:
+        chances = self.classifier.predict_proba(vectors)
+        return self.classifier.classes_[chances.argmax(axis=1)], chances.max(axis=1)
 
 
 @dataclass(frozen=True)
@@ -102,7 +113,7 @@ def assess(method: Method, documents: Passage, labels: Labels) -> Assessment:
     train, test = split(labels, method.settings.seed)
     seen, unseen = documents.take(train), documents.take(test)
     labeller, names = method.fit(seen, labels[train]), np.unique(labels).tolist()
-    answers = labeller.classifier.predict(labeller.encoder.encode(unseen))
+    answers = labeller.guess(labeller.encode(unseen))[0]
     baseline = tfidf_answers(seen, labels[train], unseen)
     scores = (Scores.of(labels[test], each, names) for each in (answers, baseline))
     return Assessment(len(train), len(test), *scores)
@@ -128,13 +139,11 @@ def tfidf_answers(seen: Passage, labels: Labels, unseen: Passage) -> Labels:
         ones, shape = np.ones(len(known)), (len(columns), max(len(words), 1))
         renumbering = csr_array((ones, (known, columns[known])), shape)
         rows = normalize(frequencies.tfidf(documents) @ renumbering)
-        return csr_matrix(
-            (rows.data, rows.indices, rows.indptr), rows.shape
-        )  # Narrows the indices.
+        # Made anew, its indices narrow to the 32 bits that the SVM takes.
+        return csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
 
-    return np.asarray(
-        LinearSVC(random_state=0).fit(features(seen), labels).predict(features(unseen))
-    )
+    svm = LinearSVC(random_state=0).fit(features(seen), labels)
+    return np.asarray(svm.predict(features(unseen)))
 
 
 def check_labels(labels: Labels) -> None:

@@ -9,7 +9,7 @@ from tempfile import gettempdir
 from typing import Protocol, TypeGuard, get_args
 
 from kotovec.config.documents import DocumentSettings, EncoderName, TrainedName
-from kotovec.documents import pooling
+from kotovec.documents import buckets, pooling
 from kotovec.documents.frequencies import Frequencies
 from kotovec.documents.learning import Course, Trainer, prepare, with_progress
 from kotovec.errors import KotovecError
@@ -57,7 +57,7 @@ def pooled_encoder(
         "sif": lambda: pooling.Sif(model),
         "tfidf": lambda: pooling.TfidfMean(model, frequencies()),
         "keywords": lambda: pooling.KeywordSum(model, frequencies(), settings.keywords),
-        "buckets": lambda: pooling.Buckets(model, settings.dim or pooling.BUCKETS_DIM),
+        "buckets": lambda: buckets.Buckets(model, settings.dim or buckets.DIM),
     }
     return makers[name]()
 

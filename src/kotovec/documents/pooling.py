@@ -1,6 +1,5 @@
 """Encoders that pool a model's word vectors. Words that it does not know are skipped."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,24 +8,19 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from kotovec.documents.frequencies import Frequencies, damped_bag, occurrences
-from kotovec.model.arrays import Floats, Longs, lengths, unit
+from kotovec.documents.frequencies import Frequencies, occurrences
+from kotovec.model.arrays import Floats, Longs, unit
 from kotovec.model.model import Model
+from kotovec.model.weighting import rarity
 from kotovec.word2vec.update.passage import Mask, Passage
-
-SIF_SHARE = 1e-3
-"""A word with this share of the corpus weighs half as much as a rare one."""
-BUCKETS_DIM = 16_384
-TYPICAL_WORDS = 20_000
-OPENING_WEIGHT = 0.2
 
 
 class Known(NamedTuple):
-    """For each of some words, what the model has of it. Zeros if it has nothing."""
+    """For each of some words, what the model has of it. If nothing, zeros and row -1."""
 
     mask: Mask
     vectors: Floats
-    counts: Longs
+    rows: Longs
 
 
 @dataclass(frozen=True)
@@ -46,19 +40,18 @@ class Sif:
 
     def encode(self, documents: Passage) -> Floats:
         known = look_up(self.model, documents.words)
-        weighted = known.vectors * self._weights(known.counts)[:, None]
+        weighted = known.vectors * self._weights[known.rows, None]
         means = _mean(occurrences(documents), weighted, known.mask)
         return means - np.outer(means @ self._common, self._common)
 
     @cached_property
+    def _weights(self) -> Floats:
+        return rarity(self.model.counts)
+
+    @cached_property
     def _common(self) -> Floats:
         """The direction of an average document."""
-        counts = self.model.counts
-        return unit((counts * self._weights(counts)).astype(np.float32) @ self.model.vectors)
-
-    def _weights(self, counts: Longs) -> Floats:
-        usual = SIF_SHARE * max(int(self.model.counts.sum()), 1)
-        return (usual / (usual + counts)).astype(np.float32)
+        return unit((self.model.counts * self._weights).astype(np.float32) @ self.model.vectors)
 
 
 @dataclass(frozen=True)
@@ -84,50 +77,12 @@ class KeywordSum:
         return np.asarray(chosen @ known.vectors)
 
 
-@dataclass(frozen=True)
-class Buckets:
-    """The first word, and then a sum for each of several groups of words.
-
-    One sum blurs hundreds of words together, and a classifier often needs to find a single one.
-    So the words are dealt into groups by a hash, and their vectors are whitened to tell them apart.
-    """
-
-    model: Model
-    dim: int
-    """Rounded down to whole word vectors, of which there are at least two."""
-
-    def encode(self, documents: Passage) -> Floats:
-        known, (origin, whitening) = look_up(self.model, documents.words), self._frame
-        vectors = unit((unit(known.vectors) - origin) @ whitening) * known.mask[:, None]
-        count, places = len(documents.keys), max(2, self.dim // self.model.dim)
-        hashes = np.array([zlib.crc32(word.encode()) for word in documents.words.to_pylist()], int)
-        uses = damped_bag(documents).tocoo()
-        rows = uses.row.astype(int) * places + 1 + hashes[uses.col] % (places - 1)
-        dealt = csr_array((uses.data, (rows, uses.col)), (count * places, len(vectors)))
-        result: Floats = (dealt @ vectors).reshape(count, places * self.model.dim)
-        result /= lengths(result)[:, None]
-        has_words = documents.lengths > 0
-        openings = vectors[documents.ids[documents.offsets[:-1][has_words]]]
-        result[has_words, : self.model.dim] = OPENING_WEIGHT * openings
-        return result
-
-    @cached_property
-    def _frame(self) -> tuple[Floats, Floats]:
-        frequent = np.argsort(-self.model.counts, kind="stable")[:TYPICAL_WORDS]
-        typical = unit(self.model.vectors[frequent])
-        origin = typical.mean(axis=0)
-        variances, axes = np.linalg.eigh((typical - origin).T @ (typical - origin))
-        # The floor keeps a small model's empty directions from being blown up.
-        scales = np.maximum(variances, 0.1 * variances.mean() + 1e-12) ** -0.5
-        return origin, axes * scales @ axes.T
-
-
 def look_up(model: Model, words: pa.Array) -> Known:
     found = map(model.vocabulary.find, words.to_pylist())
     rows = np.array([-1 if row is None else row for row in found], np.int64)
     mask, vectors = rows >= 0, model.vectors[rows]
     vectors[~mask] = 0
-    return Known(mask, vectors, model.counts[rows] * mask)
+    return Known(mask, vectors, rows)
 
 
 def _mean(weights: csr_array, vectors: Floats, mask: Mask) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Floats, Longs, cosine, unit
-from kotovec.model.neighbours import nearest
+from kotovec.model.neighbours import nearest, nearest_others
 from kotovec.model.results import Lookup, Ranking, UnknownWordError, report_missing
 from kotovec.model.seen_spellings import SeenSpellings
 from kotovec.model.terms import Key, Terms, weighted
@@ -96,9 +96,7 @@ class Model(WordVectors):
 
     def neighbours(self, ids: Longs, topn: int = 10) -> tuple[Longs, Floats]:
         """Like `nearest`, for words of the vocabulary, each left out of its own list."""
-        found, scores = self.nearest(self.vectors[ids], topn + 1)
-        others = np.argsort(found == np.asarray(ids)[:, None], kind="stable")[:, :-1]
-        return np.take_along_axis(found, others, 1), np.take_along_axis(scores, others, 1)
+        return nearest_others(self.vectors, self.lengths, ids, topn)
 
     def head(self, size: int) -> "Model":
         """The model of the most frequent words only."""

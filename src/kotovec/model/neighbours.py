@@ -31,6 +31,15 @@ def nearest(vectors: Floats, lengths: Floats, queries: Floats, topn: int) -> tup
     return ids, scores
 
 
+def nearest_others(
+    vectors: Floats, lengths: Floats, rows: Longs, topn: int
+) -> tuple[Longs, Floats]:
+    """Like `nearest`, for some of the rows themselves, each left out of its own list."""
+    found, scores = nearest(vectors, lengths, vectors[rows], topn + 1)
+    others = np.argsort(found == np.asarray(rows)[:, None], kind="stable")[:, :-1]
+    return np.take_along_axis(found, others, 1), np.take_along_axis(scores, others, 1)
+
+
 def _share_out(search: Callable[[Longs], None], rows: Longs) -> None:
     """BLAS's own threads would wait for each other at every block, and idle between blocks."""
     from threadpoolctl import threadpool_limits

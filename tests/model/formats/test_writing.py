@@ -59,13 +59,20 @@ def test_an_export_never_replaces_a_folder_of_other_files(tmp_path, format):
     ("options", "expected"),
     [
         ({}, ["hot => hot, c\\#, cold", "c\\# => c\\#, hot, cold", "cold => cold, c\\#, hot"]),
+        ({"topn": 1}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
+        (
+            {"words": ["Cold", "unheard"]},
+            ["hot => hot, cold", "c\\# => c\\#, cold", "cold => cold, c\\#, hot"],
+        ),
+        ({"words": ["cold"], "limit": 1}, ["hot => hot, cold", "cold => cold, hot"]),
+        ({"words": []}, []),
         ({"threshold": 0.99}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
         ({"block": ["C#, unheard"]}, ["hot => hot, cold", "cold => cold, hot"]),
         ({"block": ["cold => hot, c#"]}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
     ],
 )
-def test_synonyms_follow_the_threshold_and_the_block_list(tmp_path, options, expected):
+def test_synonyms_are_mutual_neighbours_that_the_options_allow(tmp_path, options, expected):
     vectors = np.array([[1, 0], [1, 0.1], [1, 0.6], [-1, 0], [1, 0]], np.float32)
     model = replace(random_model(["hot", "c#", "cold", "far", "2024"], "en"), vectors=vectors)
-    kotovec.export(model, tmp_path / "synonyms.txt", "synonyms", **options)
-    assert (tmp_path / "synonyms.txt").read_text().splitlines()[2:] == expected
+    assert kotovec.export(model, tmp_path / "synonyms.txt", "synonyms", **options) == len(expected)
+    assert (tmp_path / "synonyms.txt").read_text().splitlines()[1:] == expected

@@ -8,7 +8,7 @@ import numpy as np
 
 from kotovec.model.arrays import Longs
 from kotovec.model.formats.incoming import CHUNK_BYTES, Chunk, FormatError
-from kotovec.model.formats.outgoing import Export
+from kotovec.model.model import Model
 
 
 def read(path: Path) -> Iterator[Chunk]:
@@ -34,8 +34,8 @@ def read(path: Path) -> Iterator[Chunk]:
         )
 
 
-def write(export: Export, file: BinaryIO) -> None:
-    export.model.to_gensim().save(file)
+def write(model: Model, file: BinaryIO) -> None:
+    model.to_gensim().save(file)
 
 
 def _true_counts(keyed: Any) -> Longs | None:

@@ -1,8 +1,7 @@
-"""What every writer is given."""
+"""What the writers share."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -15,19 +14,11 @@ VALUES_AT_ONCE = 1 << 20
 _BLANK = re.compile(r"[\x00-\x20]|^$")
 
 
-@dataclass(frozen=True)
-class Export:
-    model: Model
-    threshold: float
-    """With the other fields below, for synonyms only."""
-    topn: int
-    block: tuple[str, ...]
-
-    def chunks(self) -> Iterator[tuple[list[str], Floats]]:
-        """The words, without blanks, and their vectors."""
-        words, size = without_blanks(self.model.keys()), VALUES_AT_ONCE // self.model.dim + 1
-        for start in range(0, len(words), size):
-            yield words[start : start + size], self.model.vectors[start : start + size]
+def chunks(model: Model) -> Iterator[tuple[list[str], Floats]]:
+    """The words, without blanks, and their vectors."""
+    words, size = without_blanks(model.keys()), VALUES_AT_ONCE // model.dim + 1
+    for start in range(0, len(words), size):
+        yield words[start : start + size], model.vectors[start : start + size]
 
 
 def without_blanks(words: list[str]) -> list[str]:

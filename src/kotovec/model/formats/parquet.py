@@ -5,13 +5,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kotovec.model.formats.outgoing import Export
+from kotovec.model.model import Model
 
 ROWS_IN_A_GROUP = 50_000
 
 
-def write(export: Export, path: Path) -> None:
-    model = export.model
+def write(model: Model, path: Path) -> None:
     table = pa.table(
         {
             "word": pa.array(model.keys(), pa.string()),

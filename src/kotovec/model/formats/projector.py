@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from kotovec.model.formats.outgoing import Export, as_text
+from kotovec.model.formats.outgoing import as_text, chunks
+from kotovec.model.model import Model
 
 CONFIG = """embeddings {
   tensor_name: "kotovec"
@@ -12,7 +13,7 @@ CONFIG = """embeddings {
 """
 
 
-def write(export: Export, folder: Path) -> None:
+def write(model: Model, folder: Path) -> None:
     folder.mkdir()
     (folder / "projector_config.pbtxt").write_text(CONFIG)
     with (
@@ -20,6 +21,6 @@ def write(export: Export, folder: Path) -> None:
         (folder / "metadata.tsv").open("w", encoding="utf-8") as labels,
     ):
         # Labels of one column have no header.
-        for words, vectors in export.chunks():
+        for words, vectors in chunks(model):
             labels.writelines(f"{word}\n" for word in words)
             tensor.writelines(f"{row}\n" for row in as_text(vectors, "\t"))

@@ -1,60 +1,33 @@
 """Solr's synonym rules, which Elasticsearch and OpenSearch read too.
 
-Each rule is one-way, from a word's spellings to those and its neighbours': a list of equals would
-also equate the neighbours with each other.
+Each rule is one-way, from a word's spellings to those and its synonyms': a list of equals would
+also equate the synonyms with each other.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import product
-from typing import BinaryIO
 
-import numpy as np
-
-from kotovec.model.formats.outgoing import Export
 from kotovec.model.model import Model
-from kotovec.progress import progress
+from kotovec.model.synonyms import is_term
 
-WORDS_AT_ONCE = 1024
+HEADER = "# Review before use: opposites and siblings are neighbours too.\n"
 _SPECIAL = re.compile(r"[\\,#=>]")
-# Numbers are close to other numbers, and single letters to anything.
-_NO_TERM = re.compile(r"[\W\d_]*|[a-zぁ-ー]|.*[\x00-\x1f].*", re.IGNORECASE | re.DOTALL)
 
 
-def write(export: Export, file: BinaryIO) -> None:
-    file.write(
-        f"# Spellings, and neighbours with a cosine of {export.threshold:g} or more.\n"
-        "# Review before use: opposites and siblings are neighbours too.\n".encode()
-    )
-    file.writelines(f"{rule}\n".encode() for rule in _rules(export))
-
-
-def _rules(export: Export) -> Iterator[str]:
-    model = export.model
-    words, pairs = _blocked(model, export.block)
-    terms = cache(lambda index: [] if index in words else _terms(model, index))
-    for index, neighbours in _close_words(export):
-        allowed = [other for other in neighbours if (index, other) not in pairs]
-        found = dict.fromkeys(term for other in [index, *allowed] for term in terms(other))
-        if terms(index) and len(set(map(str.lower, found))) > 1:
-            yield f"{', '.join(terms(index))} => {', '.join(found)}"
-
-
-def _close_words(export: Export) -> Iterator[tuple[int, list[int]]]:
-    size = len(export.model)
-    with progress("Finding synonyms", size, "word") as advance:
-        for ids in np.array_split(np.arange(size), size // WORDS_AT_ONCE + 1):
-            found, scores = export.model.neighbours(ids, export.topn)
-            for index, row, is_close in zip(ids, found, scores >= export.threshold, strict=True):
-                yield int(index), row[is_close].tolist()
-            advance(len(ids))
+def rules(model: Model, synonyms: dict[int, list[int]], block: Iterable[str]) -> Iterator[str]:
+    words, pairs = _blocked(model, block)
+    terms = {index: [] if index in words else _terms(model, index) for index in synonyms}
+    for index, others in synonyms.items():
+        allowed = [other for other in others if (index, other) not in pairs]
+        found = dict.fromkeys(term for each in [index, *allowed] for term in terms[each])
+        if terms[index] and len(set(map(str.lower, found))) > 1:
+            yield f"{', '.join(terms[index])} => {', '.join(found)}\n"
 
 
 def _terms(model: Model, index: int) -> list[str]:
-    word = model.vocabulary[index]
-    spellings = [] if _NO_TERM.fullmatch(word) else model.spellings(word)
-    terms = (" ".join(s.replace("_", " ").split()) for s in spellings if not _NO_TERM.fullmatch(s))
+    spellings = filter(is_term, model.spellings_at(index))
+    terms = (" ".join(spelling.replace("_", " ").split()) for spelling in spellings)
     return [_SPECIAL.sub(r"\\\g<0>", term) for term in terms]
 
 

@@ -6,7 +6,8 @@ from typing import BinaryIO
 import numpy as np
 
 from kotovec.model.formats.incoming import CHUNK_BYTES, Chunk, FormatError
-from kotovec.model.formats.outgoing import Export
+from kotovec.model.formats.outgoing import chunks
+from kotovec.model.model import Model
 
 MAX_WORD_BYTES = 10_000
 
@@ -28,8 +29,8 @@ def read(file: BinaryIO, dim: int) -> Iterator[Chunk]:
         raise EOFError
 
 
-def write(export: Export, file: BinaryIO) -> None:
-    file.write(b"%d %d\n" % export.model.vectors.shape)
-    for words, vectors in export.chunks():
+def write(model: Model, file: BinaryIO) -> None:
+    file.write(b"%d %d\n" % model.vectors.shape)
+    for words, vectors in chunks(model):
         rows = zip(words, vectors.astype("<f4", copy=False), strict=True)
         file.write(b"".join(b"%b %b\n" % (word.encode(), row.tobytes()) for word, row in rows))

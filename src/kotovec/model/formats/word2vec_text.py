@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kotovec.model.formats.incoming import CHUNK_BYTES, Chunk, FormatError
-from kotovec.model.formats.outgoing import Export, as_text
+from kotovec.model.formats.outgoing import as_text, chunks
+from kotovec.model.model import Model
 
 # A word may hold spaces, as some of GloVe's do, but one that ends so has a number too many.
 _ENDS_IN_VALUE = re.compile(rb"\s-?\d+(\.\d+|(\.\d*)?e[-+]?\d+)$")
@@ -25,9 +26,9 @@ def read(file: BinaryIO, dim: int, first_line: int) -> Iterator[Chunk]:
         first_line += len(lines)
 
 
-def write(export: Export, file: BinaryIO) -> None:
-    file.write(b"%d %d\n" % export.model.vectors.shape)
-    for words, vectors in export.chunks():
+def write(model: Model, file: BinaryIO) -> None:
+    file.write(b"%d %d\n" % model.vectors.shape)
+    for words, vectors in chunks(model):
         rows = zip(words, as_text(vectors, " "), strict=True)
         file.write("".join(f"{word} {numbers}\n" for word, numbers in rows).encode())
 

@@ -16,22 +16,22 @@ from kotovec.model.formats import (
     word2vec_text,
 )
 from kotovec.model.formats.compression import open_to_write
-from kotovec.model.formats.outgoing import Export
 from kotovec.model.model import Model
+from kotovec.model.synonyms import find_synonyms
 
-STREAMS: dict[str, Callable[[Export, BinaryIO], None]] = {
+STREAMS: dict[str, Callable[[Model, BinaryIO], None]] = {
     "word2vec-text": word2vec_text.write,
     "word2vec-binary": word2vec_binary.write,
     "gensim": gensim_pickle.write,
-    "synonyms": synonyms.write,
 }
-PATHS: dict[str, Callable[[Export, Path], None]] = {
+PATHS: dict[str, Callable[[Model, Path], None]] = {
     "parquet": parquet.write,
     "projector": projector.write,
     "bundle": bundle.write,
 }
+FORMATS = (*STREAMS, *PATHS, "synonyms")
 # Every word is compared with every other, and rare words have poor neighbours anyway.
-SYNONYM_WORDS = 100_000
+SYNONYM_WORDS = 40_000
 
 
 def export(
@@ -40,26 +40,40 @@ def export(
     format: str,
     *,
     limit: int | None = None,
-    threshold: float = 0.7,
-    topn: int = 5,
+    words: Iterable[str] | None = None,
+    threshold: float = 0.5,
+    topn: int = 3,
     block: Iterable[str] = (),
 ) -> int:
-    """Write the `limit` most frequent words, and return how many that is.
+    """Write the `limit` most frequent words. Returns how many words, or synonym rules, that is.
 
-    `threshold`, `topn` and the lines of `block` are for synonyms.
+    The other options are for synonyms: only those of `words`, and none that `block`'s lines name.
     """
-    if format not in STREAMS | PATHS:
-        raise KotovecError(f"There is no format {format!r}. Use {', '.join(STREAMS | PATHS)}.")
+    if format not in FORMATS:
+        raise KotovecError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
     target = Path(path).expanduser().resolve()
-    model = model.head(limit or (SYNONYM_WORDS if format == "synonyms" else len(model)))
-    job = Export(model, threshold, topn, tuple(block))
     with atomic(target) as draft:
-        if format in PATHS:
-            PATHS[format](job, draft)
+        if format == "synonyms":
+            found = find_synonyms(model, words, limit or SYNONYM_WORDS, threshold, topn)
+            written = _write_rules(list(synonyms.rules(model, found, block)), draft, target)
         else:
-            with open_to_write(draft, target.name) as file:
-                STREAMS[format](job, file)
+            written = _write_vectors(model.head(limit or len(model)), format, draft, target)
         _make_way(target, draft)
+    return written
+
+
+def _write_rules(rules: list[str], draft: Path, target: Path) -> int:
+    with open_to_write(draft, target.name) as file:
+        file.write("".join([synonyms.HEADER, *rules]).encode())
+    return len(rules)
+
+
+def _write_vectors(model: Model, format: str, draft: Path, target: Path) -> int:
+    if format in PATHS:
+        PATHS[format](model, draft)
+    else:
+        with open_to_write(draft, target.name) as file:
+            STREAMS[format](model, file)
     return len(model)
 
 
