@@ -11,8 +11,8 @@ class TrainSettings(Section):
 
     algorithm: Literal["skipgram", "cbow"] = "skipgram"
     """Predict a word from each neighbour (skipgram) or from their mean (cbow)."""
-    engine: Literal["native", "gensim"] = "native"
-    """native is the Numba kernel; gensim is the slower reference."""
+    engine: Literal["native", "cuda", "gensim"] = "native"
+    """native runs on the CPU and cuda on an NVIDIA GPU; gensim is the slower reference."""
     dim: PositiveInt = 128
     """Numbers in a vector."""
     window: PositiveInt = 7

@@ -9,9 +9,10 @@ from kotovec.config.train import TrainSettings
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Floats, Longs
 from kotovec.word2vec.corpus import Corpus
-from kotovec.word2vec.engines.engine import Engine, Job
+from kotovec.word2vec.engines.cuda_check import check_engine
+from kotovec.word2vec.engines.engine import Engine, Job, run_engine
 from kotovec.word2vec.engines.native import NativeEngine
-from kotovec.word2vec.schedule import Schedule, block_size
+from kotovec.word2vec.schedule import Schedule
 from kotovec.word2vec.weights import Weights
 
 DIVERGED = 10
@@ -43,18 +44,17 @@ def fit(
 ) -> Iterator[Position]:
     """Train `weights` in place. They are whole and at rest at every yield, about once a second.
 
+    They may then be read, but not changed: a GPU trains its own copy.
     `rates` multiplies each word's learning rate: [words] for both matrices, or [2, words] for the
     input and the output. `engine` stands in for the one that the settings name.
     """
     engine = engine or _engine(Job(weights, corpus, counts, settings, rates))
     schedule = Schedule(len(corpus), settings)
-    size = max(1, engine.stint_tokens // block_size(len(corpus)))
     at = resume or Position()
-    for epoch in range(at.epoch, schedule.epochs):
-        for stint in schedule.stints(epoch, at.place, size):
-            loss, pairs = engine.train(stint)
-            _check_loss(loss, pairs, settings)
-            at = _advance(at, schedule, len(stint.blocks), loss, pairs)
+    for report in run_engine(engine, len(corpus), settings, at.epoch, at.place):
+        _check_loss(report.loss, report.pairs, settings)
+        at = _advance(at, schedule, report.blocks, report.loss, report.pairs)
+        if report.whole:
             yield at
 
 
@@ -63,6 +63,11 @@ def _engine(job: Job) -> Engine:
         from kotovec.word2vec.engines.reference import GensimEngine
 
         return GensimEngine(job)
+    if job.settings.engine == "cuda":
+        check_engine(job.settings)
+        from kotovec.word2vec.engines.cuda import CudaEngine
+
+        return CudaEngine(job)
     return NativeEngine(job)
 
 
