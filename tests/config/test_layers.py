@@ -35,11 +35,46 @@ def test_without_a_file_nothing_is_downloaded_or_crawled(workspace):
         ("train.dim", "KEY=VALUE"),
         ("preset=fr", "Choose from ja"),
         ("train.dim=[", "not valid"),
+        ("serve.update=3:30", "serve.update = 3:30"),
     ],
 )
 def test_a_bad_setting_names_its_cause(assignment, message):
     with pytest.raises(KotovecError, match=re.escape(message)):
         resolve(parse_assignments([assignment]))
+
+
+def test_values_are_read_as_they_are_written(tmp_path):
+    text = "text: {stop_words: [no, on, 007]}\ncorpora: [{path: 2024-01-05, source: 3.10}]"
+    settings = open_with(tmp_path, text, "serve.crawl=*/5 * * * *", "serve.update=")
+    assert tuple(settings.text.stop_words) == ("no", "on", "007")
+    assert (settings.corpora[0].path, settings.corpora[0].source) == ("2024-01-05", "3.10")
+    assert (settings.serve.crawl, settings.serve.update) == ("*/5 * * * *", None)
+
+
+def test_a_section_may_be_pasted_above_or_below_the_template(tmp_path):
+    template = render_template("ja", {"crawl": {"depth": "1"}}, news=False)
+    settings = open_with(tmp_path, f"train:\n  dim: 8\n{template}crawl:\n  delay: 9\n")
+    assert (settings.train.dim, settings.crawl.depth, settings.crawl.delay) == (8, 1, 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("train: {dim: 8}\ntrain: {dim: 9}", "line 2, .*dim is also set further up"),
+        ("sites: [a.example]\n\nsites: [b.example]", "line 3, .*sites is also set"),
+        ("serve:\n  crawl: */5 * * * *", "line 2, .*needs quotes"),
+        ("train:\n\tdim: 8", "line 2"),
+        ("- a", "key: value"),
+    ],
+)
+def test_a_mistake_in_the_file_is_located(tmp_path, text, message):
+    with pytest.raises(KotovecError, match=message):
+        open_with(tmp_path, text)
+
+
+def test_the_templates_schedules_survive_the_usual_edit(tmp_path):
+    text = re.sub(r"# (crawl: .?)0 ", r"\1*/5 ", render_template("ja", {}, news=False))
+    assert open_with(tmp_path, text).serve.crawl == "*/5 * * * *"
 
 
 @pytest.mark.parametrize("preset", get_args(Preset))

@@ -6,11 +6,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from kotovec.config.settings import Preset, Settings
+from kotovec.config.yaml_text import parse_mapping, parse_value
 from kotovec.errors import KotovecError
 
 Layer = Mapping[str, Any]
@@ -23,11 +23,11 @@ SOURCE_KEYS = ("corpora", "sites")
 def read_preset(name: object) -> dict[str, Any]:
     if name not in get_args(Preset):
         raise KotovecError(f"Unknown preset {name!r}. Choose from {', '.join(get_args(Preset))}.")
-    return _parse_mapping(files("kotovec.configs").joinpath(f"{name}.yaml").read_bytes(), "preset")
+    return parse_mapping(files("kotovec.configs").joinpath(f"{name}.yaml").read_bytes(), "preset")
 
 
 def read_file(path: Path) -> Layer:
-    return _parse_mapping(path.read_bytes(), str(path)) if path.exists() else {}
+    return parse_mapping(path.read_bytes(), str(path)) if path.exists() else {}
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         key, equals, text = assignment.partition("=")
         if not equals:
             raise KotovecError(f"--set takes KEY=VALUE, such as train.dim=300, not {assignment!r}.")
-        value = _parse_yaml(text, f"--set {assignment}")
+        value = parse_value(text, f"--set {key}")
         for name in reversed(key.strip().split(".")):
             value = {name: value}
         layer = merge(layer, value)
@@ -78,7 +78,7 @@ def _explain(section: type[BaseModel], error: ErrorDetails) -> str:
         return f"Unknown setting {key}. Did you mean {nearest[0]}?"
     if error["type"] == "missing":
         return f"The setting {key} is missing."
-    return f"Bad setting {key} = {error['input']!r}: {error['msg'].removeprefix('Value error, ')}."
+    return f"Bad setting {key} = {error['input']}: {error['msg'].removeprefix('Value error, ')}."
 
 
 def _keys(annotation: Any, prefix: str = "") -> list[str]:
@@ -89,18 +89,3 @@ def _keys(annotation: Any, prefix: str = "") -> list[str]:
         for name, field in annotation.model_fields.items()
         for key in (prefix + name, *_keys(field.annotation, f"{prefix}{name}."))
     ]
-
-
-def _parse_mapping(text: bytes, origin: str) -> dict[str, Any]:
-    values = _parse_yaml(text, origin) or {}
-    if not isinstance(values, dict):
-        raise KotovecError(f"{origin} must hold `key: value` lines.")
-    # A section whose lines are all commented out reads as null.
-    return {key: value for key, value in values.items() if value is not None}
-
-
-def _parse_yaml(text: str | bytes, origin: str) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        raise KotovecError(f"{origin} is not valid UTF-8 YAML: {error}") from None

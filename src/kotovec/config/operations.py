@@ -12,7 +12,6 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def as_interval(when: str) -> timedelta | None:
-    """A unit is required: YAML reads the time of day 3:30 as the bare number 210."""
     match = re.fullmatch(r"(\d{1,5}) ?([smhd])", when)
     return timedelta(seconds=int(match[1]) * _SECONDS[match[2]]) if match else None
 
