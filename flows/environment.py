@@ -1,6 +1,5 @@
 """Prefect's settings, which must be in the environment before it is imported."""
 
-import gc
 import logging
 import os
 import sys
@@ -100,29 +99,21 @@ def applied(workspace: Workspace, variables: Variables) -> Iterator[None]:
     before = {name: os.environ.get(name) for name in variables}
     _set(variables)
     try:
-        with quick_imports():
-            import prefect.main  # noqa: F401
-        # Its tracebacks still go to the run's log in the UI; the terminal gets one message.
-        for name in ("prefect", "prefect._internal", "uvicorn", "docket", "websockets"):
-            logging.getLogger(name).handlers = [logging.NullHandler()]
-            logging.getLogger(name).propagate = False
+        import prefect.main  # noqa: F401
+
+        silence_prefect()
         yield
     finally:
         # Left without a home, Prefect would make ~/.prefect at once.
         _set({**before, "PREFECT_HOME": before["PREFECT_HOME"] or variables["PREFECT_HOME"]})
 
 
-@contextmanager
-def quick_imports() -> Iterator[None]:
-    """Prefect's modules make a million lasting objects, which the collector would keep scanning."""
-    modules = len(sys.modules)
-    gc.disable()
-    try:
-        yield
-    finally:
-        if len(sys.modules) > modules:
-            gc.freeze()
-        gc.enable()
+def silence_prefect() -> None:
+    """Its tracebacks still go to the run's log in the UI; the terminal gets one message."""
+    for name in ("prefect", "prefect._internal", "uvicorn", "docket", "websockets"):
+        logging.getLogger(name).handlers = [logging.NullHandler()]
+        logging.getLogger(name).propagate = False
+    logging.raiseExceptions = False  # Else it prints each batch of logs that the server refuses.
 
 
 def _set(variables: Variables) -> None:

@@ -7,7 +7,8 @@ import httpx
 from prefect import get_client
 from prefect.exceptions import Abort, TerminationSignal
 
-from kotovec.errors import KotovecError
+from kotovec.errors import DISK_FULL, KotovecError, message_of
+from kotovec.storage.workspace import Workspace
 
 
 def check_server() -> None:
@@ -24,7 +25,7 @@ def check_server() -> None:
 
 def explain(error: Exception) -> str:
     if isinstance(error, KotovecError | OSError):
-        return str(error)
+        return message_of(error)
     return (
         f"Unexpected {type(error).__name__}: {error}. What was stored is safe, so try again. "
         "The run's log in the Prefect UI (`kotovec serve`) has the traceback."
@@ -32,7 +33,7 @@ def explain(error: Exception) -> str:
 
 
 @contextmanager
-def as_one_message() -> Iterator[None]:
+def as_one_message(workspace: Workspace) -> Iterator[None]:
     try:
         yield
     except KotovecError:
@@ -43,7 +44,8 @@ def as_one_message() -> Iterator[None]:
         raise KotovecError("Cancelled. The next run goes on where this one stopped.") from None
     except httpx.TransportError as error:
         raise KotovecError(
-            "Prefect's server went away during the run. What was stored is safe: run it again."
+            "Prefect's server went away. The steps that finished are stored; "
+            "run the command again if any are left."
         ) from error
     except Exception as error:
-        raise KotovecError(explain(error)) from error
+        raise KotovecError(DISK_FULL if workspace.is_out_of_space else explain(error)) from error

@@ -5,11 +5,12 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, Literal
 
+from kotovec.errors import DISK_FULL, KotovecError
 from kotovec.flows import environment
 from kotovec.flows.server.address import Address, find
 from kotovec.storage.workspace import Workspace
@@ -23,11 +24,10 @@ _is_connected = ContextVar("is_connected", default=False)
 
 def trigger(workspace: Workspace, name: FlowName, **parameters: Any) -> list[Stage]:
     with connected(workspace):
-        with environment.quick_imports():
-            from kotovec.flows.failures import as_one_message
+        from kotovec.flows.failures import as_one_message
 
-            flow = getattr(import_module(f"kotovec.flows.{name}"), name)
-        with as_one_message():
+        flow = resolve_name(f"kotovec.flows.{name}:{name}")
+        with as_one_message(workspace):
             return list(flow(str(workspace.root), settings=overrides(workspace), **parameters))
 
 
@@ -37,6 +37,8 @@ def connected(workspace: Workspace) -> Iterator[None]:
     if _is_connected.get():
         yield
         return
+    if workspace.is_out_of_space:
+        raise KotovecError(DISK_FULL)
     with _server(workspace):
         from kotovec.flows import history
 
@@ -46,11 +48,6 @@ def connected(workspace: Workspace) -> Iterator[None]:
         finally:
             _is_connected.reset(token)
             history.flush()
-
-
-def served_address(workspace: Workspace) -> str | None:
-    address = find(workspace)
-    return address.url if address else None
 
 
 def overrides(workspace: Workspace) -> list[str]:
@@ -69,26 +66,40 @@ def own_server(
     address, file = Address.of(listener, credentials), environment.database_file(workspace)
     variables = environment.for_own_server(workspace, credentials, serving=serving)
     with listener, environment.applied(workspace, {**address.variables, **variables}):
-        with environment.quick_imports():
-            from kotovec.flows.server.thread import running
+        from kotovec.flows.server.thread import running
+
         with running(listener, file, has_password=bool(credentials)):
             yield address
 
 
-@contextmanager
-def _server(workspace: Workspace) -> Iterator[None]:
-    address = find(workspace)
-    if address or os.environ.get("PREFECT_API_URL"):
-        with environment.applied(workspace, address.variables if address else {}):
-            from kotovec.flows.failures import check_server
+def _server(workspace: Workspace) -> AbstractContextManager[object]:
+    if address := find(workspace):
+        return _served(workspace, address)
+    if os.environ.get("PREFECT_API_URL"):
+        return _named(workspace)
+    # Other users of the machine can reach loopback too.
+    credentials = f"kotovec:{secrets.token_hex()}"
+    return own_server(workspace, listen("127.0.0.1", 0), credentials, serving=False)
 
-            check_server()
+
+@contextmanager
+def _served(workspace: Workspace, address: Address) -> Iterator[None]:
+    with environment.applied(workspace, address.variables):
+        from prefect.context import SyncClientContext
+
+        from kotovec.flows.server.outage import PatientTransport
+
+        with SyncClientContext({"transport": PatientTransport()}):
             yield
-    else:
-        # Other users of the machine can reach loopback too.
-        credentials = f"kotovec:{secrets.token_hex()}"
-        with own_server(workspace, listen("127.0.0.1", 0), credentials, serving=False):
-            yield
+
+
+@contextmanager
+def _named(workspace: Workspace) -> Iterator[None]:
+    with environment.applied(workspace, {}):
+        from kotovec.flows.failures import check_server
+
+        check_server()
+        yield
 
 
 def _assignments(stored: Mapping[str, Any], chosen: Mapping[str, Any]) -> Iterator[str]:

@@ -2,6 +2,9 @@
 
 import logging
 import os
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -10,7 +13,8 @@ import httpx
 from prefect import State
 from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
-from prefect.exceptions import Abort
+from prefect.exceptions import Abort, TerminationSignal
+from prefect.runtime import deployment
 from prefect.states import Cancelled
 
 from kotovec.flows import history
@@ -25,6 +29,7 @@ log = logging.getLogger(__name__)
 
 SERVE_PID = "KOTOVEC_SERVE_PID"
 _CANCELLED = "Stopped on request. The next run goes on from here."
+_SIGNALS = {KeyboardInterrupt: signal.SIGINT, TerminationSignal: signal.SIGTERM}
 
 
 @contextmanager
@@ -34,7 +39,13 @@ def journalled(workspace: Workspace, context: FlowRunContext, flow: str) -> Iter
     if run.deployment_id and SERVE_PID in os.environ:
         die_with_parent(int(os.environ[SERVE_PID]))
     history.settle(workspace)
-    record = RunRecord(id=str(run.id), flow=flow, name=run.name, job=digest(flow, run.parameters))
+    record = RunRecord(
+        id=str(run.id),
+        flow=flow,
+        name=run.name,
+        deployment=deployment.name if run.deployment_id else None,
+        job=digest(flow, run.parameters),
+    )
     with recording(workspace, record) as twins:
         if _is_surplus(run, twins):
             record.state, record.message = "Skipped", "The same job is already under way."
@@ -56,18 +67,27 @@ def journalled(workspace: Workspace, context: FlowRunContext, flow: str) -> Iter
 @contextmanager
 def cancellable(context: FlowRunContext) -> Iterator[None]:
     """Prefect would call Ctrl-C or SIGTERM a crash, though the steps have stopped in good order."""
+    sys.unraisablehook = _repeat_lost_signal
     try:
         yield
     except Exception:
         raise
-    except BaseException as signal:
-        cause = signal.__cause__ if isinstance(signal, Abort) else signal
+    except BaseException as stop:
+        cause = stop.__cause__ if isinstance(stop, Abort) else stop
         raise _ended(context, Cancelled(message=_CANCELLED)) from cause
 
 
 def flow_run(context: FlowRunContext) -> FlowRun:
     assert context.flow_run is not None
     return context.flow_run
+
+
+def _repeat_lost_signal(lost: "sys.UnraisableHookArgs") -> None:
+    """Python ignores what is raised in a finaliser, even by a signal that lands there."""
+    if number := _SIGNALS.get(lost.exc_type):
+        threading.Timer(0.05, os.kill, (os.getpid(), number)).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _is_surplus(run: FlowRun, twins: int) -> bool:

@@ -57,7 +57,7 @@ async def _run(runner: Runner, workspace: Workspace, on_ready: Callable[[], None
         on_ready()
     while not running.done():
         await asyncio.wait([running], timeout=SETTLE_SECONDS)
-        with suppress(httpx.HTTPError):
+        with suppress(httpx.HTTPError, OSError):
             await asyncio.to_thread(history.settle, workspace)
     running.result()
 

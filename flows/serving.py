@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 
 from kotovec.errors import KotovecError
-from kotovec.flows.launch import own_server, served_address
-from kotovec.flows.server.address import advertised
+from kotovec.flows.launch import own_server
+from kotovec.flows.server.address import advertised, served_address
 from kotovec.storage.workspace import Workspace
 from kotovec.web.hosts import PASSWORD_VARIABLE, require_password
 from kotovec.web.listening import listen
@@ -16,16 +16,16 @@ USER = "admin"
 def serve(workspace: Workspace, host: str, port: int, on_ready: Callable[[str], None]) -> None:
     """Returns after SIGTERM or Ctrl-C, once the runs under way have stopped."""
     credentials = credentials_for(host)
-    if workspace.is_busy("serve"):
-        where = served_address(workspace) or "another process"
-        raise KotovecError(f"This workspace is already served, at {where}. Use that, or stop it.")
-    listener = listen(host, port)
-    with workspace.lock("serve"), own_server(workspace, listener, credentials, serving=True) as at:
-        from kotovec.flows.runner import deploy, run_deployments
+    with workspace.lock_if_free("serve") as is_free:
+        if not is_free:
+            where = served_address(workspace) or "another process"
+            raise KotovecError(f"This workspace is already served, at {where}. Use or stop that.")
+        with own_server(workspace, listen(host, port), credentials, serving=True) as address:
+            from kotovec.flows.runner import deploy, run_deployments
 
-        runner = deploy(workspace)
-        with advertised(workspace, at):
-            run_deployments(runner, workspace, lambda: on_ready(at.url))
+            runner = deploy(workspace)
+            with advertised(workspace, address):
+                run_deployments(runner, workspace, lambda: on_ready(address.url))
 
 
 def credentials_for(host: str) -> str | None:

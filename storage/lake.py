@@ -1,5 +1,6 @@
 """Immutable Parquet files under a manifest: snapshots to read, transactions to commit."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from kotovec.atomic import atomic, remove, write_atomically
+from kotovec.atomic import UNFINISHED, atomic, remove, write_atomically
 from kotovec.model.format import read_versioned
 from kotovec.storage import locks
 from kotovec.storage.manifest import FORMAT, Batch, Manifest, Part
@@ -19,6 +20,9 @@ from kotovec.storage.tables import Table
 
 # A row group is the unit of work for later steps, so it bounds their memory.
 ROW_GROUP_BYTES = 4 << 20
+
+# A sweep leaves alone whatever else somebody has put in these folders.
+_OWN_FILE = re.compile(rf"\d+-[0-9a-f]{{12}}\.parquet|.+\.arrow|{re.escape(UNFINISHED)}\w+")
 
 
 @dataclass(frozen=True)
@@ -71,23 +75,25 @@ class Lake:
 
     def sweep(self, *, wait: bool = False) -> None:
         """Delete replaced files and what killed runs left. Open snapshots put this off."""
-        folders = (self.root, self.root.with_name("cache"))
-        readers = self._lock("readers")
-        if not self.manifest_path.exists() or (locks.is_held(readers) and not wait):
-            return
-        with (
-            locks.hold(readers, waiting_for="the runs that read the lake"),
-            locks.hold(self._lock("commit")),
-        ):
-            parts = self._read_manifest().parts
-            found = {path for folder in folders for path in folder.rglob("*") if path.is_file()}
-            live = {self.manifest_path, *map(self.path, parts), *map(self.cache_path, parts)}
-            for path in found - live:
-                remove(path)
+        if wait:
+            with locks.hold(self._lock("readers"), waiting_for="the runs that read the lake"):
+                return self._delete_unlisted()
+        with locks.hold_if_free(self._lock("readers")) as is_free:
+            return self._delete_unlisted() if is_free else None
 
     @property
     def manifest_path(self) -> Path:
         return self.root / "manifest.json"
+
+    def _delete_unlisted(self) -> None:
+        if not self.manifest_path.exists():
+            return
+        with locks.hold(self._lock("commit")):
+            parts = self._read_manifest().parts
+            found = {*self.root.rglob("*"), *self.root.with_name("cache").glob("*")}
+            for path in found.difference(map(self.path, parts), map(self.cache_path, parts)):
+                if _OWN_FILE.fullmatch(path.name):
+                    remove(path)
 
     def _read_manifest(self) -> Manifest:
         if not self.manifest_path.exists():

@@ -40,6 +40,8 @@ class Forgotten(BaseModel):
     digests: set[str] = Field(default_factory=set)
     undone: int = 0
     """Counts the times that something was allowed back, after which files must be read again."""
+    learners: set[str] = Field(default_factory=set)
+    """The versions that had learned some of it. Training does not build on them."""
 
     def covers(self, source: str, *urls_or_ids: str | None) -> bool:
         if source in self.sources:

@@ -63,10 +63,13 @@ class Registry:
                 f"There is no model in {self.root.parent}. Run `kotovec train`, "
                 "or name another folder with --workspace."
             )
-        if aliases.get(name, name) not in versions:
-            choices = ", ".join([*aliases, *versions[-5:]])
-            raise KotovecError(f"There is no version or alias {name!r}. Try one of {choices}.")
-        return aliases.get(name, name)
+        number = re.fullmatch(r"[vV]?(\d{1,9})", name)
+        version = aliases.get(name, f"v{int(number[1]):04}" if number else name)
+        if version not in versions:
+            is_old = number and 0 < int(number[1]) < int(versions[-1][1:])
+            cause = f"{version} was pruned" if is_old else f"There is no version or alias {name!r}"
+            raise KotovecError(f"{cause}. Try one of {', '.join([*aliases, *versions[-5:]])}.")
+        return version
 
     def folder(self, name: str) -> Path:
         return self.root / self.resolve(name)
@@ -115,7 +118,12 @@ class Registry:
 
     def release(self, batches: Collection[int] | None = None) -> list[int]:
         with self._deciding() as decisions:
-            released = [batch for batch in self.quarantined() if not batches or batch in batches]
+            released = sorted(set(batches or self.quarantined()))
+            if others := [str(batch) for batch in released if batch not in self.quarantined()]:
+                raise KotovecError(
+                    f"Batch {', '.join(others)} is not in quarantine. `kotovec status` lists those "
+                    "that are."
+                )
             for batch in released:
                 del decisions.quarantined[str(batch)]
         return released
@@ -175,7 +183,10 @@ class Registry:
 
     def _read(self, name: str) -> dict[str, Any]:
         path = self.root / name
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        try:
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        except (TypeError, ValueError) as error:
+            raise KotovecError(f"{path} is damaged ({error}). Mend or restore it.") from None
 
     def _write(self, name: str, values: dict[str, Any]) -> None:
         write_atomically(self.root / name, json.dumps(values, ensure_ascii=False, indent=2))

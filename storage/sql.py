@@ -20,9 +20,19 @@ class Batches:
     numbers: frozenset[int] | set[int]
 
 
-def connect(database: str = ":memory:") -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(database, config={"autoinstall_known_extensions": False})
-    connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+def connect(file: str = ":memory:") -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(file, config={"autoinstall_known_extensions": False})
+    connection.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
+    return connection
+
+
+_shared_database = cache(connect)
+
+
+def cursor() -> duckdb.DuckDBPyConnection:
+    """Connecting takes 15 ms, so queries share a database. Create only `temp` objects in it."""
+    connection = _shared_database().cursor()
+    connection.execute("set enable_progress_bar = false")
     return connection
 
 
@@ -34,10 +44,10 @@ def query(
     **relations: Table | Batches | pa.Table,
 ) -> pa.Table:
     """Run `sql`, in which each keyword names its lake table or Arrow table."""
-    with connect() as connection:
+    with cursor() as connection:
         for name, relation in relations.items():
             if isinstance(relation, Table | Batches):
-                connection.execute(f"create view {name} as from {scan(snapshot, relation)}")
+                connection.execute(f"create temp view {name} as from {scan(snapshot, relation)}")
             else:
                 connection.register(name, relation)
         return connection.sql(sql, params=parameters or None).to_arrow_table()
@@ -57,7 +67,7 @@ def scan(snapshot: Snapshot, relation: Table | Batches) -> str:
 
 @cache
 def empty_relation(schema: pa.Schema) -> str:
-    with duckdb.connect() as connection:
+    with cursor() as connection:
         types = connection.from_arrow(schema.empty_table()).types
     columns = (f'null::{kind} as "{name}"' for name, kind in zip(schema.names, types, strict=True))
     return f"(select {', '.join(columns)} limit 0)"

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -14,12 +14,13 @@ from kotovec.atomic import atomic, write_atomically
 from kotovec.errors import KotovecError
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.registry import Registry
-from kotovec.storage.sql import connect, empty_relation, literal, scan
+from kotovec.storage.sql import connect, cursor, empty_relation, literal, scan
 from kotovec.storage.tables import DOCUMENTS, DROPPED, PAGES, SUPERSEDED, TIMESTAMP, sentences_table
 from kotovec.storage.workspace import Workspace
 
 CATALOG_FILE = "catalog.duckdb"
 HOME_FILE = ".catalog-home"
+ROWS_AT_A_TIME = 2048
 
 _PARAGRAPHS = """
     select id as document_id, generate_subscripts(found, 1) - 1 as position, title,
@@ -45,22 +46,21 @@ _MODELS = pa.schema(
 )
 
 
-@contextmanager
-def open_views(snapshot: Snapshot, registry: Registry) -> Iterator[duckdb.DuckDBPyConnection]:
-    with connect() as connection:
-        _create_views(connection, snapshot, registry)
-        yield connection
+def stream_query(workspace: Workspace, sql: str) -> Iterator[dict[str, Any]]:
+    follow_move(workspace)
+    with workspace.lake.snapshot() as snapshot, cursor() as connection:
+        _create_views(connection, snapshot, workspace.registry, "temp view")
+        try:
+            if (result := connection.sql(sql)) is not None:
+                # Selecting again numbers the columns that share a name.
+                for rows in result.select("*").to_arrow_reader(ROWS_AT_A_TIME):
+                    yield from rows.to_pylist()
+        except (duckdb.Error, OSError) as error:
+            raise KotovecError(f"The query failed. {error}") from None
 
 
 def run_query(workspace: Workspace, sql: str) -> list[dict[str, Any]]:
-    follow_move(workspace)
-    with workspace.lake.snapshot() as snapshot, open_views(snapshot, workspace.registry) as views:
-        try:
-            result = views.sql(sql)
-            rows = [] if result is None else result.to_arrow_table().to_pylist()
-        except duckdb.Error as error:
-            raise KotovecError(f"The query failed. {error}") from None
-    return list(rows)
+    return list(stream_query(workspace, sql))
 
 
 def write_catalog(workspace: Workspace) -> None:
@@ -73,20 +73,20 @@ def write_catalog(workspace: Workspace) -> None:
         TemporaryDirectory() as scratch,
     ):
         with connect(f"{scratch}/{CATALOG_FILE}") as connection:
-            _create_views(connection, snapshot, workspace.registry)
+            _create_views(connection, snapshot, workspace.registry, "view")
         shutil.copyfile(f"{scratch}/{CATALOG_FILE}", draft)
     write_atomically(workspace.root / HOME_FILE, str(workspace.root))
 
 
 def follow_move(workspace: Workspace) -> None:
     """Views hold absolute paths, so a moved or copied workspace needs a new catalog."""
-    with suppress(FileNotFoundError):
+    with suppress(OSError):  # It has no catalog yet, or is read-only.
         if (workspace.root / HOME_FILE).read_text("utf-8") != str(workspace.root):
             write_catalog(workspace)
 
 
 def _create_views(
-    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, registry: Registry
+    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, registry: Registry, kind: str
 ) -> None:
     def newest(stored: str) -> str:
         superseded = f"select serial from {scan(snapshot, SUPERSEDED)}"
@@ -103,7 +103,7 @@ def _create_views(
         "models": f"select * replace (metrics::json as metrics) from ({_models(registry)})",
     }
     for name, definition in views.items():
-        connection.execute(f"create view {name} as {definition}")
+        connection.execute(f"create {kind} {name} as {definition}")
 
 
 def _models(registry: Registry) -> str:

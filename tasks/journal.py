@@ -16,7 +16,7 @@ from kotovec.storage import locks
 from kotovec.storage.workspace import Workspace
 
 KEPT_RUNS = 100
-KILLED = "Its process was killed. The next run goes on where it stopped."
+KILLED = "It was killed, or ran out of disk. The next run goes on where it stopped."
 
 RunState = Literal["Running", "Completed", "Failed", "Cancelled", "Crashed", "Skipped"]
 
@@ -25,6 +25,8 @@ class RunRecord(BaseModel):
     id: str
     flow: str
     name: str
+    deployment: str | None = None
+    """None for a command's run."""
     job: str = Field("", repr=False)
     """The same for runs of one flow with the same parameters."""
     state: RunState = "Running"
@@ -40,7 +42,7 @@ def last_runs(workspace: Workspace, limit: int = KEPT_RUNS) -> list[RunRecord]:
     """Newest first."""
     if not _path(workspace).exists():
         return []
-    with locks.hold(_lock(workspace, "journal")):
+    with locks.hold(_lock(workspace, "journal"), shared=True):
         records = _read(workspace)
         _mark_crashes(workspace, records)
     return records[:limit]

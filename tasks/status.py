@@ -1,12 +1,13 @@
 """The state of a workspace at a glance."""
 
 import os
+from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from kotovec.errors import KotovecError
+from kotovec.errors import DISK_FULL
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.sql import Batches, query
 from kotovec.storage.tables import DOCUMENTS, PAGES, SUPERSEDED, sentences_table
@@ -14,35 +15,34 @@ from kotovec.storage.views import follow_move
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.crawl.health import site_health
 from kotovec.tasks.crawl.urls import start_of
-from kotovec.tasks.journal import last_runs
+from kotovec.tasks.journal import RunRecord, last_runs
 from kotovec.tasks.train.pending import required_rebuild
 from kotovec.text.spec import TokenizerSpec
 
+_RUN_FIELDS = ("started_at", "flow", "deployment", "state", "message")
+
 
 def read_status(workspace: Workspace) -> dict[str, Any]:
-    if not workspace.root.exists():
-        raise KotovecError(f"There is no workspace at {workspace.root}. `kotovec init` makes one.")
     follow_move(workspace)
+    runs = last_runs(workspace)
     with workspace.lake.snapshot() as snapshot:
         return {
             "workspace": str(workspace.root),
             "champion": _champion(workspace),
             "sources": _sources(snapshot),
             "pending": pending_work(workspace, snapshot),
-            "runs": [
-                {
-                    "started_at": run.started_at,
-                    "flow": run.flow,
-                    "state": run.state,
-                    "message": run.message,
-                }
-                for run in last_runs(workspace, 5)
-            ],
+            "quarantine": _quarantine(workspace, snapshot),
+            "runs": [{name: getattr(run, name) for name in _RUN_FIELDS} for run in runs[:5]],
             "disk_mb": {
                 folder: round(_bytes_under(workspace.root / folder) / 1e6, 1)
                 for folder in ("lake", "cache", "models", "checkpoints", "prefect")
             },
-            "problems": _model_problems(workspace, snapshot) + _site_problems(workspace, snapshot),
+            "problems": [
+                *([DISK_FULL] if workspace.is_out_of_space else []),
+                *_model_problems(workspace, snapshot),
+                *_site_problems(workspace, snapshot),
+                *_update_problems(workspace, runs),
+            ],
         }
 
 
@@ -87,10 +87,17 @@ def _sources(snapshot: Snapshot) -> list[dict[str, Any]]:
     return list(rows)
 
 
+def _quarantine(workspace: Workspace, snapshot: Snapshot) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for batch, why in sorted(workspace.registry.quarantined().items()):
+        groups[snapshot.manifest.batches[batch].source, why].append(batch)
+    return [{"source": key[0], "why": key[1], "batches": group} for key, group in groups.items()]
+
+
 def _model_problems(workspace: Workspace, snapshot: Snapshot) -> list[str]:
     settings, registry = workspace.settings, workspace.registry
     if not registry.champion():
-        return ["There is no champion yet. Run `kotovec train`."]
+        return ["There is no champion yet. `kotovec run` makes one from the sources."]
     champion, newest = registry.manifest("champion"), registry.manifest(registry.versions()[-1])
     spec = TokenizerSpec.from_settings(settings.text, workspace.root)
     problems = [required_rebuild(champion, spec, settings.train)]
@@ -114,10 +121,21 @@ def _site_problems(workspace: Workspace, snapshot: Snapshot) -> list[str]:
     ]
 
 
+def _update_problems(workspace: Workspace, runs: list[RunRecord]) -> list[str]:
+    """Nobody watches the scheduled update, and it alone reads the corpora."""
+    ended = (r for r in runs if r.flow == "run" and r.state in ("Completed", "Failed", "Crashed"))
+    last = next(ended, None)
+    if not last or not last.deployment or last.state == "Completed":
+        return []
+    if any(m.rejections and m.created_at > last.started_at for m in workspace.registry.manifests()):
+        return []  # That is a problem of its own, until somebody overrules the gate.
+    return [f"The last update {last.state.lower()}. {last.message}"]
+
+
 def _bytes_under(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(FileNotFoundError):  # A run may be replacing it.
-                total += Path(parent, name).stat().st_size
+                total += os.lstat(f"{parent}/{name}").st_size
     return total

@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
 
-from kotovec.errors import KotovecError
+from kotovec.errors import KotovecError, is_disk_full
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -26,4 +26,4 @@ def step(name: str, work: Callable[P, R]) -> Task[P, R]:
 
 
 def _may_pass(_task: object, _run: object, state: Any) -> bool:
-    return not isinstance(state.data, KotovecError)
+    return not (isinstance(state.data, KotovecError) or is_disk_full(state.data))

@@ -23,19 +23,20 @@ _NO_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 def parallel_map(
-    work: Callable[[Job], Result], jobs: Iterable[Job], settings: WorkerSettings
+    work: Callable[[Job], Result], jobs: Iterable[Job], settings: WorkerSettings, min_jobs: int = 2
 ) -> Iterator[Result]:
     """Like `map`: lazy and in order. A job may run twice, or on another machine.
 
+    Fewer than `min_jobs` are done in this process, sooner than workers could start.
     `work` must live in a module that does not import Prefect, which takes each worker seconds.
     """
     processes = settings.processes or loky.cpu_count()
     remaining = iter(jobs)
-    first = list(islice(remaining, 2))
+    first = list(islice(remaining, min_jobs))
     if settings.dask and first:
         yield from map_on_cluster(work, chain(first, remaining), settings.dask)
         return
-    if processes == 1 or len(first) < 2:
+    if processes == 1 or len(first) < min_jobs:
         yield from map(work, chain(first, remaining))
         return
     pool = loky.get_reusable_executor(

@@ -41,6 +41,11 @@ def find(workspace: Workspace) -> Address | None:
     return Address(**json.loads(_file(workspace).read_bytes()))
 
 
+def served_address(workspace: Workspace) -> str | None:
+    address = find(workspace)
+    return address.url if address else None
+
+
 @contextmanager
 def advertised(workspace: Workspace, address: Address) -> Iterator[None]:
     with atomic(_file(workspace)) as draft:

@@ -2,21 +2,18 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 from kotovec.flows.environment import home
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.report.summary import DROPS_TITLE
 
-_WORD_LISTS = "('kotovec-model-card', 'kotovec-trends')"
+_WORD_LISTS = "('kotovec-model-card', 'kotovec-trends', 'kotovec-document-map')"
 # The drops are a run report's last section, and its only one with addresses and sentences.
 _STATEMENTS = (
-    f"delete from artifact where key in {_WORD_LISTS}",
-    f"delete from artifact_collection where key in {_WORD_LISTS}",
-    """update artifact set data = substr(data, 1, instr(data, :heading) - 1) || '"'
+    "delete from {table} where key in " + _WORD_LISTS,
+    """update {table} set data = substr(data, 1, instr(data, :heading) - 1) || '"'
        where instr(data, :heading)""",
-    """update artifact_collection set data = substr(data, 1, instr(data, :heading) - 1) || '"'
-       where instr(data, :heading)""",
-    "delete from events where event like 'prefect.artifact%'",
 )
 
 
@@ -25,6 +22,7 @@ def forget_examples(workspace: Workspace) -> None:
     if not file.exists():
         return
     with closing(sqlite3.connect(file, timeout=60, isolation_level=None)) as connection:
-        for statement in _STATEMENTS:
-            connection.execute(statement, {"heading": f"## {DROPS_TITLE}"})
+        for statement, table in product(_STATEMENTS, ("artifact", "artifact_collection")):
+            connection.execute(statement.format(table=table), {"heading": f"## {DROPS_TITLE}"})
+        connection.execute("delete from events where event like 'prefect.artifact%'")
         connection.executescript("vacuum; pragma wal_checkpoint(truncate)")

@@ -8,6 +8,7 @@ from pathlib import Path
 from prefect.server.api.server import create_app
 from prefect.server.database.dependencies import temporary_database_interface
 
+from kotovec.flows.environment import silence_prefect
 from kotovec.flows.server import database
 from kotovec.flows.server.guard import guarded
 from kotovec.web.listening import answering
@@ -24,6 +25,7 @@ def running(listener: socket.socket, file: Path | None, *, has_password: bool) -
     with temporary_database_interface():
         if file:
             database.prepare(file)
-        app = guarded(create_app(ignore_cache=True), has_password=has_password)
+        app = guarded(create_app(ignore_cache=True), listener, has_password=has_password)
+        silence_prefect()  # Making the app has set its logging up again.
         with answering(app, listener, _FAILURE):
             yield

@@ -1,12 +1,16 @@
 """Progress bars on standard error, with rate and time left."""
 
-import sys
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tqdm import tqdm
+
+log = logging.getLogger(__name__)
+
+LINE_SECONDS = 15
 
 Advance = Callable[[float], object]
 
@@ -44,15 +48,17 @@ meters: list[Meter] = []
 def progress(description: str, total: float | None, unit: str) -> Iterator[Advance]:
     """Yield a function to call with each amount of work done. Short steps show nothing."""
     meter = Meter(description, total, unit)
-    # A log file keeps every redraw.
-    interval = 0.1 if sys.stderr.isatty() else 10
-    bar = tqdm(
-        desc=description, total=total, unit=unit, unit_scale=True, delay=1, mininterval=interval
-    )
+    # A log file would keep every redraw, so there the bar gives way to a line now and then.
+    bar = tqdm(desc=description, total=total, unit=unit, unit_scale=True, delay=1, disable=None)
+    line_due = LINE_SECONDS
 
     def advance(amount: float) -> None:
+        nonlocal line_due
         meter.done += amount
         bar.update(amount)
+        if bar.disable and (elapsed := time.monotonic() - meter.started) >= line_due:
+            log.info("%s", str(meter))
+            line_due = elapsed + max(LINE_SECONDS, elapsed / 4)
 
     meters.append(meter)
     try:

@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kotovec.atomic import remove
-from kotovec.storage.intake import store_revisions
-from kotovec.storage.lake import Snapshot, Transaction
+from kotovec.storage.intake import store_again
+from kotovec.storage.lake import Snapshot
 from kotovec.storage.manifest import Part, digest
+from kotovec.storage.registry import Registry
 from kotovec.storage.sql import query
 from kotovec.storage.tables import DOCUMENTS, DROPPED, PAGES, SUPERSEDED, Table
 from kotovec.storage.views import write_catalog
@@ -37,13 +38,11 @@ def forget(workspace: Workspace, names: Sequence[str]) -> Removal:
         for step in STEPS:
             stack.enter_context(workspace.lock(step))
         with workspace.lake.snapshot() as snapshot:
-            documents = _remove(snapshot, identify(snapshot, names))
+            removal = _remove(snapshot, identify(snapshot, names), workspace.registry)
         remove(workspace.checkpoints)
     write_catalog(workspace)
     workspace.lake.sweep(wait=True)
-    batches = set(documents["batch"].to_pylist())
-    learners = [m for m in workspace.registry.manifests() if not batches.isdisjoint(m.batches)]
-    return Removal(len(pc.unique(documents["id"])), [str(m.version) for m in learners])
+    return removal
 
 
 def allow(workspace: Workspace, names: Sequence[str]) -> None:
@@ -54,15 +53,8 @@ def allow(workspace: Workspace, names: Sequence[str]) -> None:
         forgotten.undone += 1
 
 
-def _remove(snapshot: Snapshot, target: Target) -> pa.Table:
-    documents = query(
-        snapshot,
-        """select serial, id, url, batch from documents where id in (
-               select id from documents where source in (select unnest(?::varchar[]))
-               or url in (select unnest(?::varchar[])) or id in (select unnest(?::varchar[])))""",
-        [list(target.sources), list(target.urls), list(target.ids)],
-        documents=DOCUMENTS,
-    )
+def _remove(snapshot: Snapshot, target: Target, registry: Registry) -> Removal:
+    documents = _revisions(snapshot, target)
     named = documents.filter(pc.is_in(documents["id"], pa.array(target.ids, pa.string())))
     # A file's path is shared by all its records, so only a web address stands for one document.
     urls = target.urls | {url for url in named["url"].to_pylist() if url and canonical(url)}
@@ -74,14 +66,28 @@ def _remove(snapshot: Snapshot, target: Target) -> pa.Table:
     # Another site's copy of a forgotten page must not bring its text back.
     barred = target.digests | set(map(digest, () if target.sources else copied_pages))
     successors = {part: _without(snapshot, part, values) for part in snapshot.manifest.parts}
+    batches = set(documents["batch"].to_pylist())
+    learners = [str(m.version) for m in registry.manifests() if not batches.isdisjoint(m.batches)]
     with snapshot.lake.transaction() as transaction:
         for part, kept in successors.items():
             if kept != [part]:
                 transaction.replace([part], kept)
         transaction.manifest.forgotten.sources |= target.sources
         transaction.manifest.forgotten.digests |= barred
-        _reinstate(transaction, copies)
-    return documents
+        transaction.manifest.forgotten.learners.update(learners)
+        store_again(transaction, copies, "forget")
+    return Removal(len(pc.unique(documents["id"])), learners)
+
+
+def _revisions(snapshot: Snapshot, target: Target) -> pa.Table:
+    return query(
+        snapshot,
+        """select serial, id, url, batch from documents where id in (
+               select id from documents where source in (select unnest(?::varchar[]))
+               or url in (select unnest(?::varchar[])) or id in (select unnest(?::varchar[])))""",
+        [list(target.sources), list(target.urls), list(target.ids)],
+        documents=DOCUMENTS,
+    )
 
 
 def _later_pages(snapshot: Snapshot, urls: set[str]) -> set[str]:
@@ -129,11 +135,3 @@ def _copies(
         originals=originals,
     )
     return documents, set(drops.filter(pc.field("serial").is_null())["url"].to_pylist())
-
-
-def _reinstate(transaction: Transaction, copies: pa.Table) -> None:
-    """As fresh revisions, they go through the later steps again."""
-    for source in pc.unique(copies["source"]).to_pylist():
-        rows = copies.filter(pc.field("source") == source)
-        batch = transaction.open_batch(source, "forget")
-        store_revisions(transaction, rows.drop(["serial", "batch"]), rows.select(["serial"]), batch)

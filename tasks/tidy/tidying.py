@@ -10,8 +10,8 @@ def tidy(workspace: Workspace) -> None:
     if not workspace.lake.manifest_path.exists():
         return
     # The sentences step and `forget` also replace files. A later run can tidy instead.
-    if not workspace.is_busy("sentences"):
-        with workspace.lock("sentences"), workspace.lake.snapshot() as snapshot:
+    with workspace.lock_if_free("sentences") as is_free, workspace.lake.snapshot() as snapshot:
+        if is_free:
             _drop_unused_sentences(workspace, snapshot)
             compact(snapshot)
     write_catalog(workspace)

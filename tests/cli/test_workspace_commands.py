@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from kotovec.cli.app import app
 from kotovec.storage.records import Document
+from kotovec.tasks.journal import RunRecord, recording
 
 
 @pytest.fixture
@@ -32,6 +33,48 @@ def test_json_results_have_the_documented_shape(trained, kotovec):
         "select sum(1::bigint) as n, 'nan'::float as x, max(metrics.words::double) as w from models"
     )
     assert json.loads(kotovec("sql", sql, "--json").stdout) == [{"n": 2, "x": None, "w": 156}]
+
+
+def test_a_long_result_is_whole_and_keeps_columns_of_one_name(kotovec):
+    sql = "select range as n, -range as n from range(5000)"
+    rows = json.loads(kotovec("sql", sql, "--json").stdout)
+    assert [list(row.values()) for row in rows] == [[n, -n] for n in range(5000)]
+    assert kotovec("sql", sql).stdout.splitlines()[-1].split() == ["4999", "-4999"]
+
+
+def test_status_lists_the_quarantine_that_release_ends(trained, kotovec):
+    learn(trained, [article(1)])
+    assert kotovec("models", "rollback", "1").exit_code == 0
+    [row] = json.loads(kotovec("status", "--json").stdout)["quarantine"]
+    assert row == {"source": "news", "why": "v0002 was rolled back", "batches": [2]}
+    assert "7 is not in quarantine" in str(kotovec("models", "release", "2", "7").exception)
+    assert kotovec("models", "release", "2").exit_code == 0
+    assert trained.registry.quarantined() == {}
+
+
+def test_status_check_fails_from_a_failed_update_until_the_next_run(trained, kotovec):
+    for number, (state, exit_code) in enumerate([("Failed", 1), ("Skipped", 1), ("Completed", 0)]):
+        record = RunRecord(id=str(number), flow="run", name="", deployment="update")
+        with recording(trained, record):
+            record.state, record.message = state, "a.csv is missing."
+        result = kotovec("status", "--check")
+        assert (result.exit_code, "failed. a.csv" in result.stdout) == (exit_code, bool(exit_code))
+
+
+@pytest.mark.parametrize("command", ["status", "sql from(dropped)", "forget a", "models prune"])
+def test_a_mistyped_workspace_is_named_and_not_made(tmp_path, command):
+    result = CliRunner().invoke(app, ["--workspace", str(tmp_path / "typo"), *command.split()])
+    assert "no workspace" in str(result.exception)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("folder", ["cache", "checkpoints"])
+def test_a_project_with_a_folder_that_would_be_emptied_is_no_workspace(tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "mine.arrow").touch()
+    result = CliRunner().invoke(app, ["--workspace", str(tmp_path), "init"])
+    assert "would delete" in str(result.exception)
+    assert not (tmp_path / "kotovec.yaml").exists()
 
 
 def test_stored_text_cannot_command_the_terminal(trained, kotovec):

@@ -1,5 +1,7 @@
 import json
+import signal
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -8,7 +10,10 @@ from operating import Api, configure, english, eventually, write_corpus
 
 from kotovec.config.ingest import Corpus
 from kotovec.errors import KotovecError
-from kotovec.flows.launch import trigger
+from kotovec.flows.failures import as_one_message
+from kotovec.flows.launch import connected, trigger
+from kotovec.flows.parameters import kotovec_flow
+from kotovec.flows.pipeline import pipeline
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.journal import last_runs
 
@@ -137,3 +142,20 @@ def test_a_rejected_version_fails_the_run_and_notifies(api, workspace, tmp_path,
     assert "v0002 was rejected" in webhook.bodies[0]["text"]
     card = api.artifacts(workspace.registry.manifest("v0002").flow_run_id)["kotovec-model-card"]
     assert card["data"] == (workspace.registry.folder("v0002") / "report.md").read_text()
+
+
+def test_a_signal_that_lands_in_a_finaliser_still_cancels(api, workspace):
+    class Unlucky:
+        def __del__(self):
+            signal.raise_signal(signal.SIGTERM)
+
+    @kotovec_flow
+    def unlucky(folder: str):
+        with pipeline("unlucky", folder, ()):
+            Unlucky()
+            time.sleep(20)
+
+    cancelled = pytest.raises(KotovecError, match="Cancelled")
+    with cancelled, connected(workspace), as_one_message(workspace):
+        unlucky(str(workspace.root))
+    assert last_runs(workspace)[0].state == "Cancelled"

@@ -18,6 +18,7 @@ from operating import (
     write_corpus,
 )
 
+from kotovec.storage.views import run_query
 from kotovec.tasks.journal import last_runs
 
 pytestmark = pytest.mark.slow
@@ -162,6 +163,21 @@ def test_a_password_guards_the_api_and_commands_know_it(workspace, tmp_path):
         assert (workspace.root / "prefect" / "server.json").stat().st_mode & 0o077 == 0
         server.terminate()
         assert server.wait(60) == 0
+
+
+def test_a_command_whose_server_dies_stores_its_work_and_ends(workspace, tmp_path):
+    workspace, corpus = configure(workspace.root), write_corpus(tmp_path / "a.jsonl", [1])
+    command = (BIN / "kotovec", "--workspace", workspace.root, "ingest", corpus)
+    with ExitStack() as stack:
+        with workspace.lock("ingest"), served(workspace) as (_, api):
+            assert f"served_at: {api.ui}" in kotovec(workspace, "status").stdout
+            process = stack.enter_context(background(*command, stderr=subprocess.PIPE))
+            [run] = eventually(lambda: last_runs(workspace))
+            eventually(lambda: api.artifacts(run.id))
+        errors = process.communicate(timeout=60)[1]
+    assert errors.splitlines()[-1].startswith("Error: Prefect's server went away")
+    assert "Traceback" not in errors
+    assert len(run_query(workspace, "from sentences")) == 40
 
 
 def test_a_command_sits_out_a_restart_which_brings_new_schedules(workspace, tmp_path):

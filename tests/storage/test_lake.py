@@ -100,3 +100,11 @@ def test_an_empty_workspace_has_empty_views_and_a_bad_query_a_clear_error(worksp
         assert run_query(workspace, f"from {view}") == []
     with pytest.raises(KotovecError, match="nowhere"):
         run_query(workspace, "from nowhere")
+
+
+def test_a_sweep_leaves_other_peoples_files(trained):
+    files = [trained.root / "cache" / "notes.txt", trained.lake.root / "export.parquet"]
+    for file in files:
+        file.write_text("mine")
+    trained.lake.sweep()
+    assert [file.read_text() for file in files] == ["mine", "mine"]

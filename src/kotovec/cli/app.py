@@ -1,6 +1,9 @@
 """The `kotovec` command. Commands import what they need when run, so that start-up is quick."""
 
+import atexit
+import gc
 import logging
+import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -28,7 +31,7 @@ from kotovec.cli import (
 )
 from kotovec.cli.options import Options
 from kotovec.cli.output import say
-from kotovec.errors import KotovecError
+from kotovec.errors import KotovecError, message_of
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -64,17 +67,29 @@ app.add_typer(docs.app, name="docs", rich_help_panel="Documents")
 app.add_typer(pages.app, name="pages", rich_help_panel="Workspace")
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("kotovec", version("kotovec"))
+        raise typer.Exit
+
+
 @app.callback()
 def read_options(
     context: typer.Context,
     workspace: Annotated[
         Path | None,
-        typer.Option(envvar="KOTOVEC_WORKSPACE", show_default="./workspace", help="Its folder."),
+        typer.Option(envvar="KOTOVEC_WORKSPACE", show_default="./workspace", help="The workspace."),
     ] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Override a setting for this command."),
     ] = None,
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
 ) -> None:
     """Keep word vectors fresh from Wikipedia, news and your own documents."""
     overrides = {}
@@ -88,6 +103,7 @@ def read_options(
 
 
 def main() -> None:
+    _start_quickly()
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     log = logging.getLogger("kotovec")
     log.addHandler(logging.StreamHandler())
@@ -96,5 +112,14 @@ def main() -> None:
     try:
         app(prog_name="kotovec")
     except (KotovecError, OSError) as error:
-        say(f"Error: {error}")
+        say(f"Error: {message_of(error)}")
         sys.exit(1)
+
+
+def _start_quickly() -> None:
+    # Imports make up to a million lasting objects, which the collector would keep scanning.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # Else pydantic searches every installed package, and idle BLAS threads spin for 0.1 s.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "22")

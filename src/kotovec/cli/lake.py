@@ -1,6 +1,6 @@
 """Commands about the stored data."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,18 +8,23 @@ from kotovec.cli.options import AsJson, Options
 from kotovec.cli.output import print_record, print_rows, say
 from kotovec.errors import KotovecError
 
+if TYPE_CHECKING:
+    from kotovec.storage.registry import Registry
+
 
 def status(
     context: typer.Context,
     check: Annotated[
-        bool, typer.Option("--check", help="Fail if the champion is stale or a source is failing.")
+        bool, typer.Option("--check", help="Exit with 1 if there are problems.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show sources, pending work, the champion, the last runs and disk use."""
+    from kotovec.flows.server.address import served_address
     from kotovec.tasks.status import read_status
 
-    report = read_status(Options.of(context).open())
+    workspace = Options.of(context).open().require()
+    report = {**read_status(workspace), "served_at": served_address(workspace)}
     print_record(report, as_json)
     if check and report["problems"]:
         raise KotovecError(" ".join(report["problems"]))
@@ -27,9 +32,9 @@ def status(
 
 def sql(context: typer.Context, query: str, as_json: AsJson = False) -> None:
     """Query the views: pages, documents, paragraphs, sentences, dropped and models."""
-    from kotovec.storage.views import run_query
+    from kotovec.storage.views import stream_query
 
-    print_rows(run_query(Options.of(context).open(), query), as_json)
+    print_rows(stream_query(Options.of(context).open().require(), query), as_json)
 
 
 def forget(
@@ -49,7 +54,7 @@ def forget(
     from kotovec.flows.server.examples import forget_examples
     from kotovec.tasks.forget import forgetting
 
-    workspace, names = Options.of(context).open(), [*(names or []), *(flagged or [])]
+    workspace, names = Options.of(context).open().require(), [*(names or []), *(flagged or [])]
     if not names:
         raise KotovecError("Name the source, URL or document to forget.")
     if undo:
@@ -60,4 +65,13 @@ def forget(
     forget_examples(workspace)
     print_record({"documents": removal.documents, "learned_by": removal.versions}, as_json)
     if removal.versions:
-        say("`kotovec train --full` builds a model without it; `models prune` removes old ones.")
+        say(_way_to_a_clean_model(workspace.registry))
+
+
+def _way_to_a_clean_model(registry: "Registry") -> str:
+    if registry.champion() and (champion := registry.manifest("champion")).imported:
+        return (
+            f"For a model without it, run `kotovec models rollback {champion.anchor_of_children}`, "
+            "`kotovec models release` and `kotovec train`."
+        )
+    return "The next `kotovec train` starts afresh without it; `models prune` removes old versions."

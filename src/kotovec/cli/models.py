@@ -36,7 +36,10 @@ def list_versions(context: typer.Context, as_json: AsJson = False) -> None:
         }
         for manifest in registry.manifests()
     ]
-    print_rows(rows, as_json)
+    if rows or as_json:
+        print_rows(rows, as_json)
+    else:
+        say(f"There is no model in {registry.root.parent} yet.")
 
 
 @app.command()
@@ -46,6 +49,9 @@ def show(context: typer.Context, version: Version = "champion", as_json: AsJson 
     record = registry.manifest(version).model_dump()
     if not as_json:
         record.update(batches=len(record["batches"]), compounds=len(record["compounds"]))
+        del record["losses"]
+        if tokenizer := record["tokenizer"]:
+            tokenizer["user_words"] = len(tokenizer["user_words"])
     print_record({**record, "folder": str(registry.folder(version))}, as_json)
 
 
@@ -105,7 +111,7 @@ def prune(
     keep: Annotated[int | None, typer.Option(min=1, help="How many of the newest to keep.")] = None,
 ) -> None:
     """Remove old versions. Those with an alias stay."""
-    workspace = Options.of(context).open()
+    workspace = Options.of(context).open().require()
     with workspace.lock("train"):
         removed = workspace.registry.prune(keep or workspace.settings.retention.versions)
     say(f"Removed {', '.join(removed)}." if removed else "Nothing to remove.")

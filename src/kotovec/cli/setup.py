@@ -18,7 +18,7 @@ def init(
     from kotovec.storage.workspace import SETTINGS_FILE
 
     options = Options.of(context)
-    path = options.root / SETTINGS_FILE
+    path = options.open().root / SETTINGS_FILE
     if path.exists():
         raise KotovecError(f"{path} exists already. Edit it, or choose another --workspace.")
     write_atomically(path, render_template(preset, options.overrides, news=news))

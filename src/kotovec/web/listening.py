@@ -40,9 +40,11 @@ def answering(app: ASGIApp, listener: socket.socket, failure: str) -> Iterator[N
     """`failure` is the message if the server does not start."""
     import uvicorn
 
-    server = uvicorn.Server(
-        uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=5)
+    # With proxy headers, a client could state its own address, by which its user is looked up.
+    config = uvicorn.Config(
+        app, log_config=None, lifespan="on", proxy_headers=False, timeout_graceful_shutdown=5
     )
+    server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
     try:
