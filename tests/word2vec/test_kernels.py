@@ -176,7 +176,7 @@ def test_the_kernel_compiles_to_neon(tmp_path):
 def test_compiled_code_is_cached_when_the_package_is_not_writable(tmp_path):
     (tmp_path / "__pycache__").touch()  # Unlike permissions, this also stops root.
     (tmp_path / "halving.py").write_text(
-        "from kotovec.word2vec.kernels.jit import kernel\n@kernel\ndef half(x): return x / 2\n"
+        "from kotovec.jit import kernel\n@kernel\ndef half(x): return x / 2\n"
     )
     script = "from halving import half; print(half(4), len(half.stats.cache_hits))"
 

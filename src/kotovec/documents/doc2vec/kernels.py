@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kotovec.jit import inlined, kernel
 from kotovec.model.arrays import Floats, Longs
 from kotovec.word2vec.kernels.cbow import average_windows, spread_changes
 from kotovec.word2vec.kernels.desk import Desk, Recipe
 from kotovec.word2vec.kernels.draws import draw
-from kotovec.word2vec.kernels.jit import inlined, kernel
 from kotovec.word2vec.kernels.passage import Text, read_passage, sentence_at, window_of
 from kotovec.word2vec.kernels.rows import RowList, copy_rows, exchange
 from kotovec.word2vec.kernels.simd import LANES, load, store

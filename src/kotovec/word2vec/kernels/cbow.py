@@ -3,8 +3,8 @@
 Both functions pass once over the rows from `start` to `stop`, which cover all four windows.
 """
 
+from kotovec.jit import inlined
 from kotovec.word2vec.kernels.desk import Desk
-from kotovec.word2vec.kernels.jit import inlined
 from kotovec.word2vec.kernels.passage import window_of
 from kotovec.word2vec.kernels.simd import LANES, load, prefetch, splat, store
 from kotovec.word2vec.kernels.tile import TILE

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from kotovec.jit import inlined, kernel
 from kotovec.model.arrays import Floats, Longs
-from kotovec.word2vec.kernels.jit import inlined, kernel
 
 
 @kernel

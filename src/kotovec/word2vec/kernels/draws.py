@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from kotovec.jit import inlined, kernel
 from kotovec.model.arrays import Ints
-from kotovec.word2vec.kernels.jit import inlined, kernel
 
 RANGE = 1 << 31
 """A draw is an integer below this."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kotovec.jit import inlined
 from kotovec.model.arrays import Floats, Ints, Longs
 from kotovec.word2vec.kernels.draws import draw
-from kotovec.word2vec.kernels.jit import inlined
 from kotovec.word2vec.kernels.simd import LANES, splat, store
 from kotovec.word2vec.kernels.tile import TILE
 

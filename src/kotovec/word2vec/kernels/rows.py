@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kotovec.jit import inlined
 from kotovec.model.arrays import Floats, Ints, Longs
-from kotovec.word2vec.kernels.jit import inlined
 from kotovec.word2vec.kernels.simd import LANES, load, store
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kotovec.jit import inlined
 from kotovec.model.arrays import Floats
-from kotovec.word2vec.kernels.jit import inlined
 from kotovec.word2vec.kernels.rows import RowList, new_row_list
 from kotovec.word2vec.kernels.simd import (
     LANES,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from kotovec.jit import inlined, kernel
 from kotovec.model.arrays import Floats, Longs
 from kotovec.word2vec.kernels.cbow import average_windows, spread_changes
 from kotovec.word2vec.kernels.desk import Desk, Recipe
 from kotovec.word2vec.kernels.draws import draw, draw_word
-from kotovec.word2vec.kernels.jit import inlined, kernel
 from kotovec.word2vec.kernels.passage import Text, read_passage, window_of
 from kotovec.word2vec.kernels.rows import copy_rows, exchange, locate
 from kotovec.word2vec.kernels.simd import (

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kotovec.jit import inlined
 from kotovec.text.languages.ja_bulk.lexicon import BITS, Bytes, Integers, Lexicon
-from kotovec.word2vec.kernels.jit import inlined
 
 # At most 53 of the dictionary's words start at one character, and under 100 guesses.
 NODES_A_CHARACTER = 256

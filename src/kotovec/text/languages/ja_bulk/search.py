@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kotovec.jit import inlined, kernel
 from kotovec.text.languages.ja_bulk.lattice import UNKNOWN, Lattice, at, fill
 from kotovec.text.languages.ja_bulk.lexicon import BITS, Bytes, Integers, Lexicon
-from kotovec.word2vec.kernels.jit import inlined, kernel
 
 _NUMERALS, _KATAKANA = BITS["NUMERIC"] | BITS["KANJINUMERIC"], BITS["KATAKANA"]
 _COMMA, _POINT = b",."
