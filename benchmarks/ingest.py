@@ -72,7 +72,7 @@ def markup(data: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--copies", type=int, nargs="+", default=[4, 40], help="of a 10 MB dump")
+    parser.add_argument("--copies", type=int, nargs="+", default=[1, 4, 40], help="of a 10 MB dump")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         speed(options.data, options.copies, Path(folder))

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -12,6 +13,7 @@ from kotovec.config.ingest import Corpus
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.duplicates.mark import mark_duplicates
 from kotovec.tasks.ingest.corpora import ingest
+from kotovec.text.language import tokens_of
 from kotovec.text.languages.ja import BULK_CHARACTERS
 from kotovec.text.spec import TokenizerSpec
 from kotovec.text.tokenizer import tokenizer
@@ -64,12 +66,29 @@ def measure_language(corpus: Path, language: str) -> list[object]:
     return [corpus.name, size, ours, size / ours, name, peer, peer / ours]
 
 
+def compare_with_sudachi(data: Path) -> list[object]:
+    """The compiled search against Sudachi's own, on every Japanese sentence."""
+    splitter, counts = tokenizer(TokenizerSpec()), Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        corpora = [Corpus(path=str(data / name)) for name in ("jawiki", "livedoor")]
+        ingest(Workspace.open(folder), corpora)
+        for rows in pq.read_table(f"{folder}/lake/documents").to_batches(1000):
+            sentences = splitter.sentences("\n".join(rows["text"].to_pylist()))
+            folded = list(map(splitter.language.fold, sentences))
+            for sentence, line in zip(folded, splitter.language.spaced(folded), strict=True):
+                counts[line.split() == tokens_of(sentence, splitter.language)] += 1
+    return [counts.total(), counts[False]]
+
+
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--languages", nargs="+", default=list(PEERS))
+    parser.add_argument("--languages", nargs="*", default=list(PEERS))
+    parser.add_argument("--compare", action="store_true", help="also check the Japanese tokens")
     options = parser.parse_args()
     tokenizer(TokenizerSpec()).tokenize_many(["猫"] * BULK_CHARACTERS)  # Numba compiles only once.
     print_table(
         ["Corpus", "MB", "Seconds", "MB/s", "Script with", "Its seconds", "Ratio"],
         [measure_language(options.data / f"{name}wiki", name) for name in options.languages],
     )
+    if options.compare:
+        print_table(["Sentences", "With other tokens"], [compare_with_sudachi(options.data)])

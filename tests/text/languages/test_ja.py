@@ -107,6 +107,14 @@ def test_any_length_passes_whole(text, expected):
     assert "".join(tokens(text, form="surface")) == expected
 
 
+def test_only_the_pinned_releases_are_searched_in_bulk(monkeypatch):
+    assert ja.Japanese(TokenizerSpec())._bulk
+    monkeypatch.setitem(ja.BULK_RELEASES, "sudachidict-core", "20200330")
+    japanese = ja.Japanese(TokenizerSpec())
+    assert japanese.spaced(["猫が好き"]) == ["猫 が 好き"]
+    assert not japanese._bulk
+
+
 def test_a_window_cuts_no_word():
     assert tokens("国家公務員が東京都庁で働き" * 500) == tokens("国家公務員が東京都庁で働き") * 500
 

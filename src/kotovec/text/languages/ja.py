@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from sudachipy import Dictionary, Morpheme
@@ -19,15 +19,22 @@ if TYPE_CHECKING:
 # end in its margin lack their right context, and are read again in the next one.
 WINDOW, MARGIN = 2000, 50
 # Sudachi reads fewer characters than this in the time that Numba takes to start.
-BULK_CHARACTERS = 300_000
+BULK_CHARACTERS = 600_000
+# The bulk search follows the rules and reads the files of these very releases.
+BULK_RELEASES = {"sudachipy": "0.7.0", "sudachidict-core": "20261015"}
 
 _REMEMBERED_WORDS = 100_000
+
+
+@cache
+def _core_dictionary() -> Dictionary:
+    return Dictionary(dict="core")
 
 
 class Japanese:
     def __init__(self, spec: TokenizerSpec) -> None:
         self._spec = spec
-        self._dictionary = dictionary = Dictionary(dict="core")
+        dictionary = _core_dictionary()
         fields = {"pos"} if spec.form == "surface" else {"pos", f"{spec.form}_form"}
         self._sudachi = dictionary.tokenizer(spec.split_mode, fields)
         self._speller = dictionary.tokenizer("C", {"normalized_form"})
@@ -53,17 +60,21 @@ class Japanese:
 
     def spaced(self, folded: list[str]) -> list[str]:
         self._characters_read += sum(map(len, folded))
-        if self._characters_read < BULK_CHARACTERS:
+        if self._characters_read < BULK_CHARACTERS or not self._bulk:
             return list(map(self._spaced_alone, folded))
         with self._lock:
             usual = iter(self._bulk.spaced([each for each in folded if len(each) <= WINDOW]))
         return [next(usual) if len(each) <= WINDOW else self._spaced_alone(each) for each in folded]
 
     @cached_property
-    def _bulk(self) -> "BulkReader":
+    def _bulk(self) -> "BulkReader | None":
+        from importlib.metadata import version
+
         from kotovec.text.languages.ja_bulk.reader import BulkReader
 
-        return BulkReader(self._dictionary, self._sudachi, self._new_token)
+        if any(version(package) != release for package, release in BULK_RELEASES.items()):
+            return None
+        return BulkReader(_core_dictionary(), self._sudachi, self._new_token)
 
     def _spaced_alone(self, folded: str) -> str:
         return " ".join(tokens_of(folded, self))

@@ -50,6 +50,5 @@ class Pieces:
 
     def spaced(self, tokens: dict[int, str]) -> list[str]:
         spelled = pa.array(map(tokens.__getitem__, self._keys), pa.string()).take(self._numbers)
-        return list(
-            pc.binary_join(pa.ListArray.from_arrays(self._firsts, spelled), " ").to_pylist()
-        )
+        lines = pc.binary_join(pa.ListArray.from_arrays(self._firsts, spelled), " ")
+        return list(lines.to_pylist())
