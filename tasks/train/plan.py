@@ -1,5 +1,6 @@
 """Works out from storage what a training run should learn, and from which version."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +17,8 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.pending import learnable, required_rebuild
 from kotovec.text.spec import TokenizerSpec
 from kotovec.word2vec.update.measures import Learner
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ def make_plan(workspace: Workspace, snapshot: Snapshot, full: bool) -> Plan | st
         and (change := required_rebuild(parent.model.manifest, spec, settings.train))
     ):
         raise KotovecError(change)
+    # A full retrain would throw imported vectors away, so there `forget` names another way.
+    is_imported = bool(parent and parent.model.manifest.imported)
+    if champion in snapshot.manifest.forgotten.learners and not (full or is_imported):
+        log.info("%s learned text that was forgotten since, so this run starts afresh.", champion)
+        full = True
     learned = frozenset(parent.model.manifest.batches if parent else ())
     waiting = _resumable(workspace, snapshot, learnable(workspace, snapshot, spec) - learned)
     text = Text.of(snapshot, sentences_table(spec.fingerprint), learned | waiting)
@@ -63,7 +71,7 @@ def make_plan(workspace: Workspace, snapshot: Snapshot, full: bool) -> Plan | st
         # After a rollback, the champion's anchor may have been pruned.
         anchor = load_learner(registry.folder(first)) if first in registry.versions() else parent
         # With more new text than old, starting afresh is better and costs no more.
-        dwarfs = tokens.total() > parent.model.counts.sum() and not parent.model.manifest.imported
+        dwarfs = tokens.total() > parent.model.counts.sum() and not is_imported
         kind = "full" if dwarfs else "update"
     elif not snapshot.parts(text.table, text.batches):
         raise KotovecError(_why_empty(workspace, snapshot))

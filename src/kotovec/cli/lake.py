@@ -65,13 +65,17 @@ def forget(
     forget_examples(workspace)
     print_record({"documents": removal.documents, "learned_by": removal.versions}, as_json)
     if removal.versions:
-        say(_way_to_a_clean_model(workspace.registry))
+        say("Those versions hold its words until `kotovec models prune` removes them.")
+    if workspace.registry.champion() in removal.versions:
+        say(_way_to_a_clean_champion(workspace.registry))
 
 
-def _way_to_a_clean_model(registry: "Registry") -> str:
-    if registry.champion() and (champion := registry.manifest("champion")).imported:
-        return (
-            f"For a model without it, run `kotovec models rollback {champion.anchor_of_children}`, "
-            "`kotovec models release` and `kotovec train`."
-        )
-    return "The next `kotovec train` starts afresh without it; `models prune` removes old versions."
+def _way_to_a_clean_champion(registry: "Registry") -> str:
+    if not registry.manifest("champion").imported:
+        return "The next `kotovec train` starts afresh without it."
+    imports = [m.version for m in registry.manifests() if m.kind == "import"]
+    start = f"models rollback {imports[-1]}" if imports else "import FILE"
+    return (
+        f"For a champion without it, run `kotovec {start}`, `kotovec models release` "
+        "and `kotovec train`."
+    )

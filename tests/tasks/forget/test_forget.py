@@ -1,6 +1,6 @@
 import pyarrow.parquet as pq
 import pytest
-from toy_language import add, article, learn
+from toy_language import add, article, count, learn
 
 from kotovec.errors import KotovecError
 from kotovec.storage.views import run_query
@@ -39,6 +39,18 @@ def test_what_is_forgotten_leaves_the_disk_and_stays_out(trained, name):
     assert "secret" not in trained.registry.load()
     allow(trained, [name])
     assert add(trained, [secret(3)], "office")
+
+
+def test_the_next_run_unlearns_it_so_that_its_return_counts_once(trained):
+    uses = count(learn(trained, [secret(1)], "office"), "secret")
+    forget(trained, ["office"])
+    train(trained)
+    assert "secret" not in trained.registry.load()
+    assert train(trained).version is None
+
+    trained.registry.rollback()
+    allow(trained, ["office"])
+    assert count(learn(trained, [secret(1)], "office"), "secret") == uses
 
 
 def test_other_records_of_the_same_file_stay(trained):
