@@ -110,7 +110,7 @@ def applied(workspace: Workspace, variables: Variables) -> Iterator[None]:
 
 def silence_prefect() -> None:
     """Its tracebacks still go to the run's log in the UI; the terminal gets one message."""
-    for name in ("prefect", "prefect._internal", "uvicorn", "docket", "websockets"):
+    for name in ("prefect", "prefect._internal", "EventsWorker", "uvicorn", "docket", "websockets"):
         logging.getLogger(name).handlers = [logging.NullHandler()]
         logging.getLogger(name).propagate = False
     logging.raiseExceptions = False  # Else it prints each batch of logs that the server refuses.

@@ -10,6 +10,7 @@ from prefect import State, get_client
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.client.schemas.objects import StateType
+from prefect.context import SyncClientContext
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import ObjectNotFound
 from prefect.logging.handlers import APILogHandler
@@ -69,10 +70,12 @@ def forget_backlog(deployments: list[UUID]) -> None:
 
 def flush() -> None:
     """Logs and task states travel in the background: see them arrive before the server stops."""
-    APILogHandler().flush()
-    EventsWorker.drain_all(timeout=_PATIENCE_SECONDS)
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    with get_client(sync_client=True) as client, suppress(httpx.HTTPError):
+    with SyncClientContext.get_or_create() as context, suppress(httpx.HTTPError):
+        client = context.client
+        client.hello()  # There is no use in waiting for one that is away.
+        APILogHandler().flush()
+        EventsWorker.drain_all(timeout=_PATIENCE_SECONDS)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
         while finished_tasks and time.monotonic() < deadline:
             with suppress(ObjectNotFound):
                 if (state := client.read_task_run(finished_tasks[-1]).state) and state.is_final():

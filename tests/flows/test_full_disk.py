@@ -62,11 +62,17 @@ def test_a_full_disk_fails_clearly_and_loses_nothing(disk, tmp_path):
     fails_clearly("ingest", write_corpus(tmp_path / "b.jsonl", [99]))
     assert DISK_FULL in disk.kotovec("status").stdout
 
-    # Each matrix takes 4 MB, so the run starts, and fails as it stores a version or checkpoint.
-    disk.leave_free(MIN_FREE_BYTES + 100_000)
-    wide = ("--set", "train.dim=4096", "--set", "train.epochs=2")
-    fails_clearly(*wide, "train", "--full")
-    fails_clearly(*wide, "--set", "train.checkpoint_seconds=0.0001", "train", "--full")
+    disk.leave_free(100 << 20)
+    words = " ".join(f"w{number}{'.' * (number % 10 == 0)}" for number in range(15_000))
+    (tmp_path / "words.txt").write_text(words)
+    assert disk.kotovec("ingest", tmp_path / "words.txt").returncode == 0
+
+    # With these words a run starts, but cannot store a version or a checkpoint.
+    retrain = ("--set", "train.min_count=1", "--set", "train.epochs=2", "train", "--full")
+    disk.leave_free(MIN_FREE_BYTES + 1_000_000)
+    fails_clearly(*retrain)
+    fails_clearly("--set", "train.checkpoint_seconds=0.0001", *retrain)
 
     disk.leave_free(100 << 20)
-    assert disk.kotovec("train", "--full").stderr.count("v0002 is champion") == 1
+    disk.kotovec(*retrain)
+    assert json.loads(disk.kotovec("similar", "w5", "--model", "v0002", "--json").stdout)

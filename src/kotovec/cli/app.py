@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import sys
+import threading
 from collections.abc import Callable
 from io import TextIOWrapper
 from pathlib import Path
@@ -113,6 +114,10 @@ def main() -> None:
         app(prog_name="kotovec")
     except (KotovecError, OSError) as error:
         say(f"Error: {message_of(error)}")
+        # If Prefect's server is gone, its client would spend minutes on the events that are left.
+        deadline = threading.Timer(3, os._exit, [1])
+        deadline.daemon = True
+        deadline.start()
         sys.exit(1)
 
 

@@ -18,7 +18,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Ingest and crawl the configured sources, then train on what is new."""
-    from kotovec.flows.plan import check_run, plan
+    from kotovec.flows.checks import check_run
+    from kotovec.flows.plan import plan
 
     workspace = Options.of(context).open()
     check_run(workspace)
@@ -38,7 +39,7 @@ def crawl(
     as_json: AsJson = False,
 ) -> None:
     """Fetch new articles from news sites."""
-    from kotovec.flows.plan import choose_sites
+    from kotovec.flows.checks import choose_sites
 
     workspace = Options.of(context).open()
     run_flow(workspace, "crawl", as_json, sites=choose_sites(workspace, urls or [], source))
@@ -50,7 +51,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Make the base model, or update the champion with what is new."""
-    from kotovec.flows.plan import check_train
+    from kotovec.flows.checks import check_train
 
     workspace = Options.of(context).open()
     check_train(workspace)
