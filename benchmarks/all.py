@@ -42,7 +42,7 @@ def run(name: str, data: Path, work: Path) -> tuple[str, bool]:
     """What the benchmark printed, and whether all its runs succeeded."""
     command = [sys.executable, HERE / f"{name}.py"]
     usage = subprocess.run([*command, "--help"], capture_output=True, text=True).stdout
-    shared = ["--work", work] if "--work " in usage else []
+    shared = [f"{flag}={work}" for flag in ("--work", "--tokens") if f"{flag} " in usage]
     output, succeeded = "", True
     for words in BENCHMARKS[name]:
         print(f"## {name} {words}\n", flush=True)
@@ -62,7 +62,7 @@ def ratios(output: str) -> Iterator[tuple[str, str]]:
             [c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines()
         )
         for column, title in enumerate(header):
-            if re.search(r"\bratio\b", title, re.IGNORECASE):
+            if re.search(r"\bratio\b|^times .*(speed|fast)", title, re.IGNORECASE):
                 for row in rows:
                     if "".join(row[column : column + 1]) and not row[0].startswith("gensim"):
                         yield f"{header[0]}: {row[0]}", row[column]
