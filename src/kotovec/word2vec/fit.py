@@ -48,10 +48,9 @@ def fit(
     `rates` multiplies each word's learning rate: [words] for both matrices, or [2, words] for the
     input and the output. `engine` stands in for the one that the settings name.
     """
-    engine = engine or _engine(Job(weights, corpus, counts, settings, rates))
-    schedule = Schedule(len(corpus), settings)
-    at = resume or Position()
-    for report in run_engine(engine, len(corpus), settings, at.epoch, at.place):
+    job, at = Job(weights, corpus, counts, settings, rates), resume or Position()
+    schedule = job.schedule
+    for report in run_engine(engine or _engine(job), job, at.epoch, at.place):
         _check_loss(report.loss, report.pairs, settings)
         at = _advance(at, schedule, report.blocks, report.loss, report.pairs)
         if report.whole:

@@ -24,3 +24,14 @@ def noise_odds(counts: Longs) -> NDArray[np.float64]:
     """A word that the text never uses, such as an imported one, is never drawn."""
     root = np.sqrt(counts if counts.any() else counts + 1)
     return np.asarray(root * np.sqrt(root))
+
+
+def replay_odds(counts: Longs, new_uses: Longs, replayed_tokens: int) -> NDArray[np.float64]:
+    """The noise for an update's replayed text, which makes up for how much of it is new.
+
+    A word that is met in all its uses must also be drawn as often as a whole run would draw it,
+    and one that is hardly met, hardly at all. Else new words end up near every other word.
+    """
+    odds, new_shares = noise_odds(counts), new_uses / np.maximum(counts, 1)
+    excess = new_shares - odds @ new_shares / odds.sum()
+    return odds * np.maximum(excess + replayed_tokens / max(counts.sum(), 1), 1e-9)

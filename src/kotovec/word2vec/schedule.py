@@ -7,6 +7,7 @@ import numpy as np
 
 from kotovec.config.train import TrainSettings
 from kotovec.model.arrays import Floats, Longs
+from kotovec.word2vec.corpus import Replay
 
 FINAL_RATE = 0.004
 """The learning rate ends at this share of its start."""
@@ -36,15 +37,19 @@ class Stint:
 
 
 class Schedule:
-    def __init__(self, tokens: int, settings: TrainSettings) -> None:
+    def __init__(self, tokens: int, settings: TrainSettings, replay: Replay | None = None) -> None:
+        block, (start, replayed) = block_size(tokens), replay or (tokens, 0)
+        self._settings, self._new_blocks = settings, -(-start // block)
+        old_blocks = np.arange(self._new_blocks, -(-tokens // block))
+        self._old_blocks = np.random.default_rng(settings.seed).permutation(old_blocks)
         self.epochs = epochs_for(tokens, settings)
-        self.blocks = -(-tokens // block_size(tokens))
-        self._settings = settings
+        self.blocks = self._new_blocks + min(-(-replayed // block), len(old_blocks))
+        """In an epoch."""
 
     def stints(self, epoch: int, place: int, size: int) -> Iterator[Stint]:
         """What is left of `epoch` after `place` blocks, `size` blocks at a time."""
         random = np.random.default_rng([self._settings.seed, epoch])
-        key, order = int(random.integers(1 << 62)), random.permutation(self.blocks)
+        key, order = int(random.integers(1 << 62)), random.permutation(self._blocks_of(epoch))
         for start in range(place, self.blocks, size):
             blocks = order[start : start + size]
             done = self.fraction(epoch, start) + np.arange(len(blocks)) * self.fraction(0, 1)
@@ -53,3 +58,9 @@ class Schedule:
 
     def fraction(self, epoch: int, place: int) -> float:
         return (epoch * self.blocks + place) / (self.epochs * self.blocks)
+
+    def _blocks_of(self, epoch: int) -> Longs:
+        """All the new text, and the old text that has waited longest."""
+        share = self.blocks - self._new_blocks
+        old = self._old_blocks.take(epoch * share + np.arange(share), mode="wrap")
+        return np.concatenate([np.arange(self._new_blocks), old])

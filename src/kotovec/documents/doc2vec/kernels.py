@@ -80,7 +80,7 @@ def _learn(
     """From a stretch of one document."""
     head, end, tail = read_passage(text, start, stop, key, desk.passage)
     noise_key = draw(key, start)[1] << 31
-    prepare_rows(desk, recipe, head, tail, end - text.window, noise_key)
+    prepare_rows(desk, recipe, recipe.aliases, head, tail, end - text.window, noise_key)
     loss = 0.0
     for centre in range(text.window, end, TILE):
         group = Group(

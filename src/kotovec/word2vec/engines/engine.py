@@ -8,8 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kotovec.model.arrays import Floats, Longs
 from kotovec.word2vec.corpus import Corpus
+from kotovec.word2vec.sampling import noise_odds, replay_odds
 from kotovec.word2vec.schedule import Schedule, Stint, block_size
 from kotovec.word2vec.weights import Weights
 
@@ -35,6 +39,17 @@ class Job:
             raise ValueError(f"{len(self.counts)} counts do not fit {words} words.")
         if self.rates is not None and self.rates.shape not in ((words,), (2, words)):
             raise ValueError(f"Rates of shape {self.rates.shape} do not fit {words} words.")
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(len(self.corpus), self.settings, self.corpus.replay)
+
+    def noise_odds(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """For the blocks that start before the corpus's replay, and for the others."""
+        corpus, odds = self.corpus, noise_odds(self.counts)
+        if not (replayed := corpus.epoch_tokens - corpus.replay_start):
+            return odds, odds
+        return odds, replay_odds(self.counts, corpus.new_uses(len(self.counts)), replayed)
 
 
 def thread_count(settings: TrainSettings) -> int:
@@ -69,11 +84,9 @@ class Report(NamedTuple):
     """Whether the job's weights hold all that has been learned. The last report's do."""
 
 
-def run_engine(
-    engine: Engine, tokens: int, settings: TrainSettings, epoch: int = 0, place: int = 0
-) -> Iterator[Report]:
+def run_engine(engine: Engine, job: Job, epoch: int = 0, place: int = 0) -> Iterator[Report]:
     """Train a stint at a time, from `place` in `epoch` to the end of the schedule."""
-    schedule, size = Schedule(tokens, settings), max(1, engine.stint_tokens // block_size(tokens))
+    schedule, size = job.schedule, max(1, engine.stint_tokens // block_size(len(job.corpus)))
     stints = (
         stint
         for later in range(epoch, schedule.epochs)
@@ -88,7 +101,7 @@ def run_engine(
             blocks, (loss, pairs) = len(stint.blocks), engine.train(stint)
             stint, now, whole = upcoming.result(), time.monotonic(), True
             if isinstance(engine, Remote):
-                due = now - fetched_at >= min(interval, settings.checkpoint_seconds)
+                due = now - fetched_at >= min(interval, job.settings.checkpoint_seconds)
                 if whole := due or stint is None:
                     engine.fetch_weights()
                     fetched_at = time.monotonic()

@@ -15,8 +15,8 @@ from kotovec.word2vec.kernels.passage import Text, new_passage
 from kotovec.word2vec.kernels.rows import Rows, new_row_list
 from kotovec.word2vec.kernels.tile import TILE, new_tile
 from kotovec.word2vec.kernels.word2vec import train_blocks
-from kotovec.word2vec.sampling import keep_chances, noise_odds
-from kotovec.word2vec.schedule import Stint, block_size, epochs_for
+from kotovec.word2vec.sampling import keep_chances
+from kotovec.word2vec.schedule import Stint, block_size
 from kotovec.word2vec.weights import aligned_rows
 
 MAX_TILE_LOSS = {"skipgram": 120.0, "cbow": 16.0}
@@ -34,7 +34,7 @@ HOT_USES = 2000
 class NativeEngine:
     def __init__(self, job: Job) -> None:
         settings, corpus = job.settings, job.corpus
-        busy = min(len(corpus) // MIN_THREAD_TOKENS, len(job.counts) // MIN_THREAD_WORDS)
+        busy = min(corpus.epoch_tokens // MIN_THREAD_TOKENS, len(job.counts) // MIN_THREAD_WORDS)
         threads = max(1, min(thread_count(settings), busy))
         chances = keep_chances(job.counts, settings.sample)
         self._text = Text(
@@ -43,12 +43,15 @@ class NativeEngine:
             (chances * (RANGE - 1)).astype(np.int32),
             settings.window,
         )
+        aliases, replay_aliases = map(alias_table, job.noise_odds())
         self._recipe = Recipe(
             cbow=settings.algorithm == "cbow",
             negatives=settings.negatives,
             draws=_draws(settings),
             max_loss=MAX_TILE_LOSS[settings.algorithm],
-            aliases=alias_table(noise_odds(job.counts)),
+            aliases=aliases,
+            replay_aliases=replay_aliases,
+            replay_start=corpus.replay_start,
             block=block_size(len(corpus)),
             threads=threads,
         )
@@ -80,7 +83,7 @@ def _hot_words(job: Job, chances: NDArray[np.float64], threads: int) -> Longs:
     if threads == 1:
         return np.zeros(0, np.int64)
     kept = job.counts * chances
-    tokens_each = len(job.corpus) * epochs_for(len(job.corpus), job.settings) / threads
+    tokens_each = job.corpus.epoch_tokens * job.schedule.epochs / threads
     uses_each = kept * (tokens_each / max(job.counts.sum(), 1))
     return np.flatnonzero((kept > HOT_SHARE * kept.sum()) & (uses_each > HOT_USES))
 

@@ -15,6 +15,9 @@ class Recipe(NamedTuple):
     """Sampled words that a tile shares, weighted to stand for `negatives` a true pair."""
     max_loss: float
     aliases: Ints
+    replay_aliases: Ints
+    """For the blocks from token `replay_start` on."""
+    replay_start: int
     block: int
     threads: int
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kotovec.jit import inlined, kernel
-from kotovec.model.arrays import Floats, Longs
+from kotovec.model.arrays import Floats, Ints, Longs
 from kotovec.word2vec.kernels.cbow import average_windows, spread_changes
 from kotovec.word2vec.kernels.desk import Desk, Recipe
 from kotovec.word2vec.kernels.draws import draw, draw_word
@@ -49,7 +49,8 @@ def train_blocks(
         stop = min(start + recipe.block, len(text.tokens))
         head, end, tail = read_passage(text, start, stop, key, desk.passage)
         noise_key = (key ^ start) << 20 ^ key
-        prepare_rows(desk, recipe, head, tail, end - text.window, noise_key)
+        aliases = recipe.aliases if start < recipe.replay_start else recipe.replay_aliases
+        prepare_rows(desk, recipe, aliases, head, tail, end - text.window, noise_key)
         for centre in range(text.window, end, TILE):
             narrowed = 1 + (draw(noise_key, -centre)[0] * text.window >> 31)
             reach = narrowed if recipe.cbow else text.window
@@ -61,7 +62,9 @@ def train_blocks(
 
 
 @inlined
-def prepare_rows(desk: Desk, recipe: Recipe, head: int, tail: int, words: int, key: int) -> None:
+def prepare_rows(
+    desk: Desk, recipe: Recipe, aliases: Ints, head: int, tail: int, words: int, key: int
+) -> None:
     locate(desk.input, desk.passage.words, head, tail, desk.input_rows)
     locate(desk.output, desk.passage.words, head, tail, desk.output_rows)
     for i in range(TILE):  # The last tile's spare places need some row.
@@ -69,7 +72,7 @@ def prepare_rows(desk: Desk, recipe: Recipe, head: int, tail: int, words: int, k
         desk.output_rows.addresses[tail + i] = desk.hidden.ctypes.data
     draws = (words + TILE - 1) // TILE * recipe.draws
     for i in range(draws):
-        desk.noise[i] = draw_word(recipe.aliases, key, i)
+        desk.noise[i] = draw_word(aliases, key, i)
     locate(desk.output, desk.noise, 0, draws, desk.noise_rows)
 
 
