@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from measure import arguments
+from variants import split_words
 
 from kotovec.atomic import atomic
 from kotovec.config.layers import resolve
@@ -52,12 +53,7 @@ def with_more_words(source: Path, wanted: int) -> Path:
     target = source.with_stem(f"{source.stem}-{wanted}")
     if not target.exists():
         words, _, corpus = encode(source, TrainSettings(min_count=1))
-        ids = np.array(corpus.tokens, np.int64)
-        draws = np.random.default_rng(0).random(len(ids)) * (ids >= 1000)
-        for variants in range(2, 100):
-            mixed = ids * variants + (draws * variants).astype(np.int64)
-            if np.count_nonzero(np.bincount(mixed)) >= wanted:
-                break
+        mixed, variants = split_words(np.array(corpus.tokens, np.int64), wanted)
         names = np.array([f"{word}_{i}" for word in words for i in range(variants)], object)
         with atomic(target) as draft, draft.open("w", encoding="utf-8") as file:
             for start, stop in pairwise(corpus.offsets.tolist()):

@@ -3,6 +3,7 @@
 from kotovec.model.evaluation.sets import read_set
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.outcome import Outcome
+from kotovec.word2vec.engines.cuda_check import check_engine
 
 
 def train(workspace: Workspace, *, full: bool = False, flow_run_id: str | None = None) -> Outcome:
@@ -15,6 +16,7 @@ def train(workspace: Workspace, *, full: bool = False, flow_run_id: str | None =
         plan = make_plan(workspace, snapshot, full)
         if isinstance(plan, str):
             return Outcome(plan)
+        check_engine(workspace.settings.train)
         from kotovec.tasks.train.version import make_version
 
         return make_version(workspace, plan, flow_run_id)

@@ -8,6 +8,7 @@ from kotovec.model.manifest import VersionManifest
 from kotovec.model.model import Model
 from kotovec.progress import progress
 from kotovec.word2vec.encoding import Sentences, encode
+from kotovec.word2vec.engines.cuda_check import check_engine
 from kotovec.word2vec.fit import Position, fit
 from kotovec.word2vec.schedule import epochs_for
 from kotovec.word2vec.serving import serve
@@ -21,6 +22,7 @@ def train(sentences: Sentences, *, preset: str | None = None, **settings: Any) -
     """
     defaults = read_preset(preset).get("train", {}) if preset else {}
     chosen = validate(TrainSettings, {**defaults, **settings})
+    check_engine(chosen)
     words, counts, corpus = encode(sentences, chosen)
     weights = Weights.random(len(words), chosen.dim, chosen.seed)
     total, done = len(corpus) * epochs_for(len(corpus), chosen), Position()

@@ -1,12 +1,17 @@
 """The order of the work and its learning rates, which every engine shares."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kotovec.config.train import TrainSettings
 from kotovec.model.arrays import Floats, Longs
+
+if TYPE_CHECKING:
+    from kotovec.config.train import TrainSettings
 from kotovec.word2vec.corpus import Replay
 
 FINAL_RATE = 0.004

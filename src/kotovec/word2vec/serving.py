@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from kotovec.config.train import TrainSettings
-from kotovec.model.arrays import Floats, Longs, lengths
+from kotovec.model.arrays import Floats, Longs
 from kotovec.model.manifest import VersionManifest
 from kotovec.model.model import Model
-from kotovec.model.spelling import is_han, reliability
+from kotovec.model.spelling import is_han
 from kotovec.model.vocabulary import Vocabulary
+from kotovec.model.weighting import reliability
+from kotovec.word2vec.frame import fit_frame, in_frame
 from kotovec.word2vec.kernels.characters import lean_on_characters
 from kotovec.word2vec.weights import Weights
-
-FRAME_WORDS = 100_000
-"""The frame is fitted to this many of the most frequent words."""
 
 
 def serve(
@@ -30,32 +29,11 @@ def serve(
     The model shares its raw matrices with `weights`.
     """
     vocabulary, counts = Vocabulary.of(words), np.asarray(counts, np.int64)
-    frame = _fit_frame(weights.input, counts, settings) if frame is None else np.atleast_2d(frame)
-    if len(frame) == 1:
-        vectors = weights.input - frame
-    else:
-        vectors = weights.input @ frame[1:]
-        vectors -= frame[0] @ frame[1:]
+    frame = fit_frame(weights.input, counts, settings) if frame is None else np.atleast_2d(frame)
+    vectors = in_frame(weights.input, frame)
     if settings.characters:
         _add_characters(vectors, vocabulary, counts, settings.characters)
     return Model(vocabulary, counts, vectors, weights.output, frame, manifest, weights.input)
-
-
-def _fit_frame(raw: Floats, counts: Longs, settings: TrainSettings) -> Floats:
-    """The origin, then the rows of the whitening matrix, if there is one."""
-    frequent = np.argsort(-counts, kind="stable")[:FRAME_WORDS]
-    rows, trust = raw[frequent], reliability(counts[frequent])
-    origin = trust @ rows / trust.sum() * settings.centre
-    if not settings.whitening:
-        return np.array([origin], np.float32)
-    rows -= origin
-    rows *= (np.sqrt(trust) / lengths(rows))[:, None]
-    variances, axes = np.linalg.eigh(rows.T @ rows)
-    # Weak directions are not raised: in a small corpus they hold only noise.
-    excess = np.maximum(variances / (variances.mean() or 1), 1)
-    return np.vstack(
-        [origin, axes * excess ** (-settings.whitening / 2) @ axes.T], dtype=np.float32
-    )
 
 
 def _add_characters(

@@ -1,12 +1,13 @@
 """The Numba kernels, on every core."""
 
+from __future__ import annotations
+
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kotovec.config.train import TrainSettings
 from kotovec.model.arrays import Floats, Longs
 from kotovec.word2vec.engines.engine import Job, thread_count
 from kotovec.word2vec.kernels.desk import Desk, Recipe
@@ -18,6 +19,9 @@ from kotovec.word2vec.kernels.word2vec import train_blocks
 from kotovec.word2vec.sampling import keep_chances
 from kotovec.word2vec.schedule import Stint, block_size
 from kotovec.word2vec.weights import aligned_rows
+
+if TYPE_CHECKING:
+    from kotovec.config.train import TrainSettings
 
 MAX_TILE_LOSS = {"skipgram": 120.0, "cbow": 16.0}
 """About twice the usual loss of a tile at the classic settings."""
@@ -38,8 +42,8 @@ class NativeEngine:
         threads = max(1, min(thread_count(settings), busy))
         chances = keep_chances(job.counts, settings.sample)
         self._text = Text(
-            _read_only(corpus.tokens),
-            _read_only(corpus.offsets),
+            read_only(corpus.tokens),
+            read_only(corpus.offsets),
             (chances * (RANGE - 1)).astype(np.int32),
             settings.window,
         )
@@ -47,7 +51,7 @@ class NativeEngine:
         self._recipe = Recipe(
             cbow=settings.algorithm == "cbow",
             negatives=settings.negatives,
-            draws=_draws(settings),
+            draws=tile_draws(settings),
             max_loss=MAX_TILE_LOSS[settings.algorithm],
             aliases=aliases,
             replay_aliases=replay_aliases,
@@ -73,7 +77,7 @@ class NativeEngine:
         return sum(losses), sum(pairs)
 
 
-def _draws(settings: TrainSettings) -> int:
+def tile_draws(settings: TrainSettings) -> int:
     if settings.algorithm == "cbow":
         return settings.draws or round(1.2 * settings.negatives)
     return settings.draws or round(2.4 * settings.negatives * max(1, settings.window / 7))
@@ -120,7 +124,7 @@ def new_desks(job: Job, recipe: Recipe, hot_words: Longs) -> list[Desk]:
     return [desk() for _ in range(recipe.threads)]
 
 
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """Numba would compile again for each mix of writable and read-only arguments."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False

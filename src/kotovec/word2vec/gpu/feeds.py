@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kotovec.jit import kernel
 from kotovec.model.arrays import Ints, Longs
 from kotovec.word2vec.corpus import Corpus
-from kotovec.word2vec.engines.native import _read_only as read_only
+from kotovec.word2vec.engines.native import read_only
 from kotovec.word2vec.gpu.device import Device
 from kotovec.word2vec.gpu.passages import Text
 from kotovec.word2vec.gpu.shape import Shape

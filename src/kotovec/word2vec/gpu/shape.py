@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, NamedTuple
 
-from kotovec.word2vec.engines.native import _draws as tile_draws
+from kotovec.word2vec.engines.native import tile_draws
 from kotovec.word2vec.schedule import block_size
 
 if TYPE_CHECKING:
