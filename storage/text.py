@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,20 @@ from kotovec.atomic import atomic
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.manifest import Part
 from kotovec.storage.tables import SUPERSEDED, Table
-from kotovec.word2vec.update.passage import Integers, Mask, Passage, join, offsets_of, passage_of
+from kotovec.word2vec.update.passage import (
+    Integers,
+    Mask,
+    Passage,
+    join,
+    offsets_of,
+    passage_of,
+    ranges,
+)
 
 # A sentence's key is its document's serial, then its position. Compaction changes neither.
 POSITION_BITS = 28
 HELD_OUT_ONE_IN = 100
+PROBED_ROWS = 512
 
 
 def is_held_out(keys: Integers) -> Mask:
@@ -62,31 +72,31 @@ class Text:
         if not self._parts or not tokens:
             return
         firsts = offsets_of(np.array([part.rows for part in self._parts]))
-        probe = self._at(random.integers(firsts[-1], size=256), firsts)
-        tokens_a_row = max(sum(len(passage.ids) for passage in probe), 1) / 256
-        size = min(round(tokens / tokens_a_row), int(firsts[-1]))
-        yield from self._at(random.choice(firsts[-1], size, replace=False, shuffle=False), firsts)
+        probed = 0
+        for passage, rows in self._at(random.integers(firsts[-1], size=PROBED_ROWS), firsts):
+            probed += int((passage.offsets[rows + 1] - passage.offsets[rows]).sum())
+        size = min(round(tokens * PROBED_ROWS / max(probed, 1)), int(firsts[-1]))
+        chosen = random.choice(firsts[-1], size, replace=False, shuffle=False)
+        yield from starmap(Passage.take, self._at(chosen, firsts))
 
     def held_out(self, sentences: int) -> Passage:
         """Up to this many held-out sentences, spread over the files."""
         parts = self._parts[:: len(self._parts) // 64 + 1]
         passages = []
         for part in parts:
-            passage, batches = self._open(part)
-            rows = np.flatnonzero(is_held_out(passage.keys))
-            rows = rows[self._is_live(passage.keys[rows], batches[rows])]
+            passage, rows = self._live(part, np.flatnonzero(is_held_out(self._open(part)[0].keys)))
             passages.append(passage.take(rows[:: len(rows) * len(parts) // sentences + 1]))
         return join(passages)
 
     def find(self, keys: Integers) -> Passage:
         """The sentences with these keys."""
         keys = np.unique(keys)
-        return join(self._take(part, rows) for part, rows in self._ranges(keys, keys + 1))
+        return join(Passage.take(*self._live(*found)) for found in self._ranges(keys, keys + 1))
 
     def documents(self, serials: Integers) -> Iterator[Passage]:
         starts = np.unique(serials) << POSITION_BITS
         for part, rows in self._ranges(starts, starts + (1 << POSITION_BITS)):
-            yield self._take(part, rows)
+            yield Passage.take(*self._live(part, rows))
 
     def written(self, keys: Integers) -> dict[int, str]:
         """The text of the sentences with these keys."""
@@ -108,24 +118,24 @@ class Text:
         is_replaced = np.isin(keys >> POSITION_BITS, self.replaced)
         return np.isin(batches, self._batch_numbers) & ~is_replaced
 
-    def _at(self, rows: Integers, firsts: Integers) -> Iterator[Passage]:
+    def _at(self, rows: Integers, firsts: Integers) -> Iterator[tuple[Passage, Integers]]:
         groups = np.split(np.sort(rows), np.searchsorted(np.sort(rows), firsts[1:-1]))
         for part, first, group in zip(self._parts, firsts, groups, strict=False):
             if len(group):
-                yield self._take(part, group - first)
+                yield self._live(part, group - first)
 
     def _ranges(self, lows: Integers, highs: Integers) -> Iterator[tuple[Part, Integers]]:
         for part in self._parts if len(lows) else ():
             keys = self._open(part)[0].keys
             near = slice(np.searchsorted(highs, keys[0]), np.searchsorted(lows, keys[-1], "right"))
             starts, ends = np.searchsorted(keys, lows[near]), np.searchsorted(keys, highs[near])
-            offsets = offsets_of(ends - starts)
-            if offsets[-1]:
-                yield part, np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1])
+            if len(rows := ranges(starts, ends)):
+                yield part, rows
 
-    def _take(self, part: Part, rows: Integers) -> Passage:
+    def _live(self, part: Part, rows: Integers) -> tuple[Passage, Integers]:
+        """The file's sentences, and those of `rows` that belong to this text."""
         passage, batches = self._open(part)
-        return passage.take(rows[self._is_live(passage.keys[rows], batches[rows])])
+        return passage, rows[self._is_live(passage.keys[rows], batches[rows])]
 
     def _open(self, part: Part) -> tuple[Passage, Integers]:
         """The file's sentences and the batch of each."""

@@ -18,8 +18,9 @@ from kotovec.tasks.train.lesson import Lesson
 from kotovec.tasks.train.plan import Plan
 from kotovec.word2vec.fit import Position, fit
 from kotovec.word2vec.schedule import epochs_for
-from kotovec.word2vec.update.growth import grow, update_epochs, word_rates
+from kotovec.word2vec.update.growth import grow
 from kotovec.word2vec.update.inheritance import around_imported
+from kotovec.word2vec.update.rates import update_epochs, word_rates
 from kotovec.word2vec.weights import Weights
 
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -33,8 +34,8 @@ def learn(
     run, corpus = _identify_run(plan, lesson, recipe), lesson.corpus
     restored = checkpoints.restore(run, lesson.lexicon.size, recipe.dim)
     position, weights = restored or (Position(), _starting_weights(plan, lesson, recipe))
-    steps = fit(weights, corpus, lesson.own_counts, recipe, rates=rates, resume=position)
-    total = len(corpus) * epochs_for(len(corpus), recipe)
+    steps = fit(weights, corpus, lesson.lexicon.own_counts, recipe, rates=rates, resume=position)
+    total = corpus.epoch_tokens * epochs_for(len(corpus), recipe)
     save = partial(checkpoints.save, run, plan.new.batches, weights=weights)
     with progress("Training", int(total * (1 - position.fraction)), "token") as advance:
         for reached in checkpointed(steps, save, recipe.checkpoint_seconds):
@@ -46,12 +47,15 @@ def learn(
 def _recipe_and_rates(
     plan: Plan, lesson: Lesson, settings: TrainSettings
 ) -> tuple[TrainSettings, Floats | None]:
-    if plan.parent is None or plan.kind != "update":
+    if plan.parent is None or plan.anchor is None or plan.kind != "update":
         return settings, None
-    full_epochs = epochs_for(int(lesson.own_counts.sum()), settings)
+    counts, words = lesson.lexicon.own_counts, lesson.lexicon.vocabulary
+    full_epochs = epochs_for(int(counts.sum()), settings)
     changes = {"dim": plan.parent.model.dim, "epochs": update_epochs(full_epochs)}
-    earlier_counts = np.append(plan.parent.model.counts, 0)[lesson.parent_rows] - lesson.inherited
-    rates = word_rates(lesson.own_counts.clip(1), earlier_counts.clip(0), full_epochs)
+    in_parent = np.append(plan.parent.model.counts, 0)[lesson.parent_rows]
+    in_anchor = np.append(plan.anchor.model.counts, 0)[plan.anchor.rows_of(words)]
+    recent_uses = (lesson.counts - in_anchor) * (lesson.corpus.new_uses(len(words)) > 0)
+    rates = word_rates(counts, recent_uses, in_parent <= lesson.inherited, full_epochs)
     if plan.parent.model.manifest.imported:
         rates = around_imported(rates, lesson.inherited, plan.parent.model.raw)
     return settings.model_copy(update=changes), rates
@@ -60,10 +64,8 @@ def _recipe_and_rates(
 def _starting_weights(plan: Plan, lesson: Lesson, recipe: TrainSettings) -> Weights:
     if plan.parent is None or plan.kind != "update":
         return Weights.random(lesson.lexicon.size, recipe.dim, recipe.seed)
-    input, output = plan.parent.model.raw, plan.parent.model.output
-    if not len(output):
-        output = np.broadcast_to(np.float32(0), input.shape)
-    return grow(input, output, lesson.parent_rows, lesson.corpus, lesson.own_counts, recipe)
+    parent, counts = plan.parent.model, lesson.lexicon.own_counts
+    return grow(parent.raw, parent.output, lesson.parent_rows, lesson.corpus, counts, recipe)
 
 
 def _identify_run(plan: Plan, lesson: Lesson, recipe: TrainSettings) -> str:
@@ -74,6 +76,7 @@ def _identify_run(plan: Plan, lesson: Lesson, recipe: TrainSettings) -> str:
         plan.parent and plan.parent.model.manifest.version,
         plan.spec.fingerprint,
         recipe.model_dump_json(exclude=harmless),
+        lesson.corpus.epoch_tokens,
         *(zlib.crc32(array.data) for array in arrays),
     )
 

@@ -15,11 +15,13 @@ from kotovec.tasks.train.compounds import new_compounds, recent_text
 from kotovec.tasks.train.plan import Plan
 from kotovec.text.tokenizer import tokenizer
 from kotovec.word2vec.corpus import Corpus
+from kotovec.word2vec.schedule import epochs_for
 from kotovec.word2vec.update.compounds import Compound, Compounder
 from kotovec.word2vec.update.lexicon import Lexicon
 from kotovec.word2vec.update.measures import Learner
-from kotovec.word2vec.update.passage import Integers, Passage, positions, regrouped, strings
-from kotovec.word2vec.update.scratch import write_corpus
+from kotovec.word2vec.update.passage import Integers, Passage, positions, ranges, regrouped, strings
+from kotovec.word2vec.update.rates import update_epochs
+from kotovec.word2vec.update.scratch import Piece, write_corpus
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,6 @@ class Lesson:
     @property
     def inherited(self) -> np.ndarray:
         return self.lexicon.inherited[: self.lexicon.size]
-
-    @property
-    def own_counts(self) -> np.ndarray:
-        """In our text, without what came with imported vectors."""
-        return np.asarray(np.maximum(self.counts - self.inherited, 0))
 
 
 def prepare(workspace: Workspace, plan: Plan) -> Lesson:
@@ -68,7 +65,7 @@ def _first_lesson(workspace: Workspace, plan: Plan) -> Lesson:
     # A compound from forgotten text must not live on in the manifest.
     compounds = tuple(compress(compounds, positions(compounder.names, words) >= 0))
     parent_rows = plan.parent.rows_of(words) if plan.parent else np.full(len(words), -1)
-    corpus = _encode(workspace, plan.text.passages(), compounder, lexicon)
+    corpus = write_corpus(_encode(plan.text.passages(), compounder, lexicon), workspace.checkpoints)
     return Lesson(lexicon, compounds, parent_rows, corpus)
 
 
@@ -99,8 +96,10 @@ def _next_lesson(workspace: Workspace, plan: Plan, parent: Learner, anchor: Lear
     revisited = plan.old.find(np.concatenate([admission.sightings, *earlier]))
     random = np.random.default_rng([settings.train.seed, update])
     replay = round(settings.update.replay * (plan.new_tokens.total() + len(revisited.ids)))
-    passages = chain(plan.new.passages(), [revisited], plan.old.sample(replay, random))
-    corpus = _encode(workspace, passages, compounder, lexicon)
+    epochs = update_epochs(epochs_for(int(lexicon.own_counts.sum()), settings.train))
+    new = _encode(chain(plan.new.passages(), [revisited]), compounder, lexicon)
+    old = _encode(plan.old.sample(epochs * replay, random), compounder, lexicon)
+    corpus = write_corpus(new, workspace.checkpoints, old, replay)
     return Lesson(lexicon, manifest.compounds + found, admission.previous_rows, corpus)
 
 
@@ -117,12 +116,10 @@ def _pinned(plan: Plan, settings: Settings) -> set[str]:
 
 
 def _encode(
-    workspace: Workspace, passages: Iterable[Passage], compounder: Compounder, lexicon: Lexicon
-) -> Corpus:
-    def pieces() -> Iterator[tuple[Integers, Integers]]:
-        for passage in map(compounder, regrouped(passages)):
-            ids = positions(passage.words, lexicon.vocabulary)[passage.ids]
-            trained, lengths = ~is_held_out(passage.keys), passage.lengths
-            yield ids[np.repeat(trained, lengths)], lengths[trained]
-
-    return write_corpus(pieces(), workspace.checkpoints)
+    passages: Iterable[Passage], compounder: Compounder, lexicon: Lexicon
+) -> Iterator[Piece]:
+    for passage in map(compounder, regrouped(passages)):
+        ids = positions(passage.words, lexicon.vocabulary).take(passage.ids)
+        held_out = np.flatnonzero(is_held_out(passage.keys))
+        ids[ranges(passage.offsets[held_out], passage.offsets[held_out + 1])] = -1
+        yield ids, passage.lengths

@@ -23,6 +23,9 @@ MIN_NPMI = 0.5
 EXAMPLES = 5
 # Hiragana marks particles and inflection, so a token that has any is not part of a name.
 _PART = r"^[\p{Han}\p{Katakana}\p{Latin}0-9ー]+$"
+_JOINERS = tuple(" ・=-")
+# A Latin word or model number must not be cut in the middle.
+_MIDWORD = re.compile(r"(?<=[a-z0-9])(?:[a-z0-9]|[.-]\d)")
 _HASH_BASE = 0x1F35A7BD9E3779B1
 
 
@@ -66,12 +69,24 @@ def fragments(found: Mapping[Compound, Candidate]) -> set[Compound]:
 
 def is_written_whole(compound: Compound, sentences: Sequence[str]) -> bool:
     """Tokens omit punctuation, so only the text tells a name from a list or a template."""
-    spelling = "[ ・=-]?".join(map(re.escape, compound))
-    # A Latin word or model number must not be cut in the middle.
-    before = "(?<![a-z0-9])" if compound[0].isascii() else ""
-    after = r"(?![a-z0-9]|[.-]\d)" if compound[-1].isascii() else ""
-    pattern = re.compile(before + spelling + after, re.IGNORECASE)
-    return sum(bool(pattern.search(text)) for text in set(sentences)) >= 3
+    parts = [part.lower() for part in compound]
+    return sum(_is_written_in(text.lower(), parts) for text in set(sentences)) >= 3
+
+
+def _is_written_in(text: str, parts: Sequence[str]) -> bool:
+    """By hand, as compiling a pattern for each candidate would cost more than finding them all."""
+    start = -1
+    while (start := text.find(parts[0], start + 1)) >= 0:
+        end = start + len(parts[0])
+        for part in parts[1:]:
+            end += text.startswith(_JOINERS, end)
+            if not text.startswith(part, end):
+                break
+            end += len(part)
+        else:
+            if not (_MIDWORD.match(text, start) or _MIDWORD.match(text, end)):
+                return True
+    return False
 
 
 class Compounder:
@@ -96,7 +111,7 @@ class Compounder:
         if not len(self.names):
             return passage
         part_ids = positions(passage.words, self._parts)
-        starts = np.flatnonzero(np.isin(part_ids, self._first_parts)[passage.ids])
+        starts = np.flatnonzero(np.isin(part_ids, self._first_parts).take(passage.ids))
         ends, matches = [], []
         for length, places, hashes in _runs(passage, starts, part_ids >= 0, part_ids):
             at = np.searchsorted(self._hashes, hashes) % len(self._hashes)
@@ -104,18 +119,21 @@ class Compounder:
             ends.append(places[is_match] + length)
             matches.append(self._order[at[is_match]])
         after = np.concatenate(ends)
-        longer = replace(
+        words = pa.concat_arrays([passage.words, self.names]).dictionary_encode()
+        name_ids = words.indices.to_numpy()[len(passage.words) :]
+        return replace(
             passage,
-            ids=np.insert(passage.ids, after, len(passage.words) + np.concatenate(matches)),
+            words=words.dictionary,
+            ids=np.insert(passage.ids, after, name_ids[np.concatenate(matches)]),
             offsets=passage.offsets + np.searchsorted(np.sort(after), passage.offsets, "right"),
         )
-        return longer.with_words(pa.concat_arrays([passage.words, self.names]))
 
 
 def _runs(
     passage: Passage, starts: Integers, is_part: Mask, numbers: Integers
 ) -> Iterator[tuple[int, Integers, Integers]]:
     """For each length, where runs of that many parts start, and hashes of their `numbers`."""
+    starts = starts[is_part[passage.ids.take(starts + 1, mode="clip")]]
     room = passage.offsets[passage.sentences_at(starts) + 1] - starts
     hashes = _extend(np.zeros(len(starts), np.int64), numbers[passage.ids[starts]])
     for length in range(2, MAX_PARTS + 1):

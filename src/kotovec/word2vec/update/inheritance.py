@@ -17,5 +17,5 @@ def around_imported(rates: Floats, inherited: Longs, parent_input: Floats) -> Fl
     """The rates of the input and of the output rows, whatever the scale of the import."""
     sample = lengths(parent_input[:: len(parent_input) // 1000 + 1])
     scale = (max(float(np.median(sample)), 1e-3) / TRAINED_LENGTH) ** 2
-    input_rates = np.where(inherited > 0, 0, rates * scale)
-    return np.array([input_rates, OUTPUT_RATE * rates / scale], np.float32)
+    input_rates = np.where(inherited > 0, 0, rates[0] * scale)
+    return np.array([input_rates, OUTPUT_RATE * rates[1] / scale], np.float32)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kotovec.config.train import TrainSettings
+from kotovec.model.arrays import Longs
 from kotovec.word2vec.update.passage import Integers, Mask, Passage, offsets_of, positions, strings
 
 # Bounds memory. Past it, the rarest and stalest of the words without a vector are forgotten.
@@ -42,6 +43,11 @@ class Lexicon:
     @property
     def vocabulary(self) -> pa.Array:
         return self.words[: self.size]
+
+    @property
+    def own_counts(self) -> Longs:
+        """The vocabulary's uses in our text, without what came with imported vectors."""
+        return np.maximum(self.counts - self.inherited, 0, dtype=np.int64)[: self.size]
 
     @property
     def age(self) -> int:

@@ -1,7 +1,7 @@
 """Sentences as arrays, so that no step loops over tokens in Python."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,15 +40,13 @@ class Passage:
 
     def take(self, rows: Integers) -> "Passage":
         """These sentences. Only they are read from a memory map."""
-        starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        offsets = offsets_of(lengths)
-        ids = self.ids[np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])]
+        starts, ends = self.offsets[rows], self.offsets[rows + 1]
+        ids = self.ids.take(ranges(starts, ends))
         is_used = np.zeros(len(self.words), bool)
         is_used[ids] = True
         renumbered = np.cumsum(is_used, dtype=np.int32) - 1
         words = self.words.take(np.flatnonzero(is_used))
-        return Passage(words, renumbered[ids], offsets, self.keys[rows])
+        return Passage(words, renumbered.take(ids), offsets_of(ends - starts), self.keys[rows])
 
     def where(self, keep: Mask) -> "Passage":
         return self if keep.all() else self.take(np.flatnonzero(keep))
@@ -58,11 +56,6 @@ class Passage:
         is_wanted = positions(self.words, words) >= 0
         places = np.flatnonzero(is_wanted[self.ids]) if is_wanted.any() else np.empty(0, np.int64)
         return self.take(np.unique(self.sentences_at(places)))
-
-    def with_words(self, words: pa.Array) -> "Passage":
-        """The same passage, where `words`, which may hold repeats, replace its dictionary."""
-        unique = words.dictionary_encode()
-        return replace(self, words=unique.dictionary, ids=unique.indices.to_numpy()[self.ids])
 
 
 def positions(words: pa.Array, among: pa.Array) -> Integers:
@@ -74,6 +67,14 @@ def offsets_of(lengths: Integers) -> Integers:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def ranges(starts: Integers, ends: Integers) -> Integers:
+    """Every number from each start up to its end."""
+    offsets = offsets_of(ends - starts)
+    numbers = np.repeat(starts - offsets[:-1], ends - starts)
+    numbers += np.arange(offsets[-1])
+    return numbers
+
+
 def strings(words: Iterable[str]) -> pa.Array:
     return pa.array(words, pa.string())
 
@@ -83,14 +84,14 @@ def join(passages: Iterable[Passage]) -> Passage:
     parts = list(passages) or [Passage(strings([]), nothing, offsets_of(nothing), nothing)]
     if len(parts) == 1:
         return parts[0]
-    shifts = offsets_of(np.array([len(part.words) for part in parts])).tolist()
-    joined = Passage(
-        pa.concat_arrays([part.words for part in parts]),
-        np.concatenate([part.ids + shift for part, shift in zip(parts, shifts, strict=False)]),
+    words = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
+    numbers = np.split(words.indices.to_numpy(), np.cumsum([len(part.words) for part in parts]))
+    return Passage(
+        words.dictionary,
+        np.concatenate([new.take(part.ids) for part, new in zip(parts, numbers, strict=False)]),
         offsets_of(np.concatenate([part.lengths for part in parts])),
         np.concatenate([part.keys for part in parts]),
     )
-    return joined.with_words(joined.words)
 
 
 def regrouped(passages: Iterable[Passage]) -> Iterator[Passage]:
