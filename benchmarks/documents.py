@@ -3,7 +3,6 @@
 import ast
 import gzip
 import json
-import shutil
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -12,48 +11,50 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from measure import print_table, stopwatch
-from train_corpora import spec_of, token_file, training_arguments
+from measure import arguments, print_table, stopwatch
+from news import ingested
+from threadpoolctl import threadpool_limits
+from updates import Study
 
 import kotovec
-from kotovec.atomic import atomic, write_atomically
+from kotovec.atomic import write_atomically
 from kotovec.config.documents import DocumentSettings
 from kotovec.config.ingest import Corpus
 from kotovec.documents.classification import Method, split, tfidf_answers
 from kotovec.documents.doc2vec.engine import DIM, LEARNING_RATE
 from kotovec.documents.encoders import fit_encoder
 from kotovec.documents.tokens import documents_of, token_lists
-from kotovec.model.files import save_model
 from kotovec.model.model import Model
 from kotovec.storage.views import run_query
 from kotovec.storage.workspace import Workspace
+from kotovec.tasks.duplicates.mark import mark_duplicates
 from kotovec.tasks.ingest.corpora import ingest
+from kotovec.tasks.sentences.build import build_sentences
+from kotovec.tasks.train.training import train as train_words
 from kotovec.word2vec.engines.engine import thread_count
 
 ENCODERS = ["mean", "mean+forest", "sif", "tfidf", "keywords", "buckets", "dbow", "dm", "gru"]
 SEEDS = [1, 2, 3]
-WORD_EPOCHS = 5
+GRU_EPOCHS = {"ja": 1, "en": 5}
 DOC2VEC = {"window": 8, "min_count": 19, "sample": 1e-3, "epochs": 5}
 
 
-def livedoor(data: Path) -> list[tuple[str, str]]:
-    with TemporaryDirectory() as root:
-        workspace = Workspace.open(root)
-        ingest(workspace, [Corpus(path=str(data / "livedoor"))])
-        rows = run_query(workspace, "select label, text from documents order by id")
+def livedoor(options: Namespace) -> list[tuple[str, str]]:
+    news = ingested(options.work / "news", options.data / "livedoor")
+    rows = run_query(news, "select label, text from documents order by id")
     return [(row["label"], row["text"]) for row in rows]
 
 
-def without_repeated_lines(data: Path) -> list[tuple[str, str]]:
+def without_repeated_lines(options: Namespace) -> list[tuple[str, str]]:
     """Each site's standing lines give its label away."""
-    articles = [(label, text.splitlines()) for label, text in livedoor(data)]
+    articles = [(label, text.splitlines()) for label, text in livedoor(options)]
     seen = Counter(line for _, lines in articles for line in set(lines))
     return [(label, "\n".join(x for x in lines if seen[x] < 5)) for label, lines in articles]
 
 
-def amazon(data: Path) -> list[tuple[str, str]]:
+def amazon(options: Namespace) -> list[tuple[str, str]]:
     examples = []
-    with gzip.open(data / "amazon-qa/qa_Appliances.json.gz", "rt", encoding="utf-8") as lines:
+    with gzip.open(options.data / "amazon-qa/qa_Appliances.json.gz", "rt") as lines:
         for line in lines:
             try:
                 record = ast.literal_eval(line)
@@ -73,7 +74,7 @@ SETS = {
 @dataclass
 class Split:
     model: Model
-    """Of Wikipedia and the training part."""
+    """Of the Wikipedia sample alone."""
     train: list[list[str]]
     test: list[list[str]]
     train_labels: np.ndarray
@@ -81,36 +82,37 @@ class Split:
 
     @classmethod
     def of(cls, options: Namespace, name: str, seed: int) -> "Split":
-        labels, tokens = examples(options, name)
+        model = word_model(options, SETS[name][0])
+        labels, tokens = examples(options, name, model)
         rows = split(labels, seed)
         train, test = ([tokens[row] for row in part] for part in rows)
-        folder = options.tokens / f"{name}-{seed}{'-quick' * options.quick}"
-        if not folder.exists():
-            with atomic(folder) as draft:
-                save_model(word_model(options, SETS[name][0], train), draft)
-        return cls(kotovec.load(folder), train, test, *(labels[part] for part in rows))
+        return cls(model, train, test, *(labels[part] for part in rows))
 
-    def accuracy(self, method: Method, train: np.ndarray, test: np.ndarray) -> float:
-        return method.new_classifier().fit(train, self.train_labels).score(test, self.test_labels)
+    def accuracy(self, method: Method, train: object, test: object) -> float:
+        classifier = method.new_classifier().fit(train, self.train_labels)
+        return np.mean(
+            classifier.classes_[classifier.predict_proba(test).argmax(1)] == self.test_labels
+        )
 
 
-def examples(options: Namespace, name: str) -> tuple[np.ndarray, list[list[str]]]:
-    (language, read), path = SETS[name], options.tokens / f"{name}.json"
-    if not path.exists():
-        labels, texts = zip(*read(options.data), strict=True)
-        tokens = token_lists(texts, spec_of(language)).to_pylist()
+def examples(options: Namespace, name: str, model: Model) -> tuple[np.ndarray, list[list[str]]]:
+    if not (path := options.work / f"{name}.json").exists():
+        labels, texts = zip(*SETS[name][1](options), strict=True)
+        tokens = token_lists(texts, model.manifest.tokenizer).to_pylist()
         write_atomically(path, json.dumps([labels, tokens], ensure_ascii=False))
     labels, tokens = json.loads(path.read_bytes())
-    step = 21 if options.quick else 1
-    return np.array(labels[::step]), tokens[::step]
+    return np.array(labels), tokens
 
 
-def word_model(options: Namespace, language: str, documents: list[list[str]]) -> Model:
-    with TemporaryDirectory() as folder:
-        text = shutil.copyfile(token_file(options, language), Path(folder) / "text")
-        with text.open("a", encoding="utf-8") as file:
-            file.writelines(" ".join(tokens) + "\n" for tokens in documents)
-        return kotovec.train(text, preset=language, epochs=WORD_EPOCHS, threads=options.threads)
+def word_model(options: Namespace, language: str) -> Model:
+    if language == "ja":
+        return Study(options.data, options.work, "ja").base.registry.load()
+    english = Workspace.open(options.work / "en-base", {"preset": "en"})
+    if not english.registry.champion():
+        ingest(english, [Corpus(path=str(options.data / "enwiki"))])
+        for step in (mark_duplicates, build_sentences, train_words):
+            step(english)
+    return english.registry.load()
 
 
 def accuracy(options: Namespace) -> None:
@@ -121,23 +123,23 @@ def accuracy(options: Namespace) -> None:
             train, test = documents_of(part.train, None), documents_of(part.test, None)
             with stopwatch() as cost:
                 answers = tfidf_answers(train, part.train_labels, test)
-            results["TF-IDF"].append((np.mean(answers == part.test_labels), 0, cost.cpu_seconds))
+            results["TF-IDF"].append((np.mean(answers == part.test_labels), cost.cpu_seconds))
             for choice in options.encoders:
-                encoder_name, _, classifier = choice.partition("+")
-                epochs = options.gru_epochs if encoder_name == "gru" else None
+                encoder, _, classifier = choice.partition("+")
+                if encoder == "gru" and seed != options.seeds[0]:
+                    continue
+                epochs = GRU_EPOCHS[SETS[name][0]] if encoder == "gru" else None
                 settings = DocumentSettings(epochs=epochs, seed=seed, threads=options.threads)
-                method = Method(part.model, encoder_name, classifier or "logistic", settings)
-                with stopwatch() as fitting:
-                    encoder = fit_encoder(encoder_name, part.model, train, settings)
-                with stopwatch() as encoding:
-                    vectors = encoder.encode(train), encoder.encode(test)
-                score = part.accuracy(method, *vectors)
-                results[choice].append((score, fitting.cpu_seconds, encoding.cpu_seconds))
+                method = Method(part.model, encoder, classifier or "logistic", settings)
+                with stopwatch() as cost:
+                    encode = method.fit_encoder(train)
+                    score = part.accuracy(method, encode(train), encode(test))
+                results[choice].append((score, cost.cpu_seconds))
         rows = [
             [choice, *np.mean(runs, axis=0), " ".join(f"{run[0]:.4f}" for run in runs)]
             for choice, runs in results.items()
         ]
-        print_table([name, "Accuracy", "Fit, CPU s", "Encode, CPU s", "Each split"], rows)
+        print_table([name, "Accuracy", "CPU s", "Each split"], rows)
 
 
 def embedding(options: Namespace) -> None:
@@ -157,7 +159,7 @@ def embedding(options: Namespace) -> None:
         [name, cost.seconds, cost.cpu_seconds, costs["gensim"].seconds / cost.seconds]
         for name, cost in costs.items()
     ]
-    print_table(["Means of token lists", "Seconds", "CPU s", "Times gensim's speed"], rows)
+    print_table(["Means of token lists", "Seconds", "CPU s", "Ratio to gensim"], rows)
 
 
 def doc2vec(options: Namespace) -> None:
@@ -181,20 +183,22 @@ def doc2vec(options: Namespace) -> None:
         peer = Doc2Vec(tagged, dm=0, dbow_words=1, workers=thread_count(settings), **same)
     vectors = [np.array(list(map(peer.infer_vector, each))) for each in (part.train, part.test)]
     rows.append(["gensim", theirs.seconds, theirs.cpu_seconds, part.accuracy(method, *vectors)])
-    header = ["DBOW training", "Seconds", "CPU s", "Accuracy", "Times gensim's speed"]
+    header = ["DBOW training", "Seconds", "CPU s", "Accuracy", "Ratio to gensim"]
     print_table(header, [[*row, theirs.seconds / row[1]] for row in rows])
 
 
 PARTS = {part.__name__: part for part in (accuracy, embedding, doc2vec)}
 
 if __name__ == "__main__":
-    parser = training_arguments(__doc__)
+    parser = arguments(__doc__)
+    parser.add_argument("--work", type=Path, help="keeps the word models, for a later run")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--encoders", nargs="*", choices=ENCODERS, default=ENCODERS)
     parser.add_argument("--seeds", nargs="+", type=int, default=SEEDS)
-    parser.add_argument("--gru-epochs", type=int, default=2)
     parser.add_argument("--threads", type=int, help="by default, every core")
     chosen = parser.parse_args()
-    for name in chosen.parts:
-        PARTS[name](chosen)
+    with TemporaryDirectory() as scratch, threadpool_limits(chosen.threads):
+        chosen.work = chosen.work or Path(scratch)
+        for name in chosen.parts:
+            PARTS[name](chosen)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -10,11 +11,15 @@ import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 from measure import arguments, print_table, run_process, stopwatch
 from news import Articles, copy, ingested, jwsan
+from sudachipy import Dictionary
+from updates import Study
 
 import kotovec
 from kotovec.model.arrays import unit
 from kotovec.model.files import save_model
+from kotovec.model.formats.writing import SYNONYM_WORDS
 from kotovec.model.manifest import VersionManifest
+from kotovec.model.synonyms import find_synonyms
 from kotovec.model.vocabulary import Vocabulary
 from kotovec.storage.views import run_query
 from kotovec.storage.workspace import Workspace
@@ -26,34 +31,33 @@ GENSIM_LOAD = (
     "import sys; from gensim.models import KeyedVectors as K; "
     "K.load_word2vec_format(sys.argv[1], binary=True)"
 )
-PARTS = ["command", "million", "import", "update"]
+PARTS = ["command", "million", "import", "update", "synonyms"]
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--vectors", type=Path, help="of jawiki; else gensim trains them")
-    parser.add_argument("--keep", type=Path, help="a folder to keep the ingested corpora in")
+    parser.add_argument("--work", type=Path, help="keeps the ingested corpora, for a later run")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         scratch, data = Path(folder), options.data
-
-        def corpus(name: str) -> Workspace:
-            return ingested((options.keep or scratch) / name, data / name)
-
+        work = options.work or scratch
+        wikipedia = partial(ingested, work / "wiki", data / "jawiki")
         if "command" in options.parts:
-            time_command(corpus("jawiki"))
+            time_command(Study(data, work, "ja").base)
         if "million" in options.parts:
             query_a_million_words(scratch)
         if "import" in options.parts:
             import_three_million_words(scratch)
         if "update" in options.parts:
-            vectors = options.vectors or train_gensim(corpus("jawiki"), scratch)
-            update_an_import(vectors, corpus("livedoor"), data, scratch)
+            vectors = options.vectors or train_gensim(wikipedia(), scratch)
+            update_an_import(vectors, ingested(work / "news", data / "livedoor"), data, scratch)
+        if "synonyms" in options.parts:
+            judge_synonyms(Study(data, work, "ja").base.registry.load())
 
 
 def time_command(wikipedia: Workspace) -> None:
-    train(wikipedia)
     command = (KOTOVEC, "--workspace", wikipedia.root, "similar")
     rows = [
         (query, median(run_process(*command, query).seconds for _ in range(5)))
@@ -164,6 +168,23 @@ def relearn_hidden_words(whole: kotovec.Model, workspace: Workspace, articles: A
     print_table(
         [f"{len(hidden)} hidden words", "Cosine to the true vector", "It is in the top 10"], rows
     )
+
+
+def judge_synonyms(model: kotovec.Model) -> None:
+    """By the Sudachi dictionary's synonym groups, where it has one for both words of a pair."""
+    parsed = map(Dictionary().tokenizer().tokenize, model.words)
+    groups = [set(each[0].synonym_group_ids() if len(each) == 1 else ()) for each in parsed]
+    with stopwatch() as cost:
+        mutual = find_synonyms(model, None, SYNONYM_WORDS, threshold=0.5, topn=3)
+    ids, scores = model.head(SYNONYM_WORDS).neighbours(np.arange(SYNONYM_WORDS), 5)
+    close = {index: ids[index, is_close] for index, is_close in enumerate(scores >= 0.7)}
+    rows = []
+    for name, found in {"mutual, cosine 0.5": mutual, "any five, cosine 0.7": close}.items():
+        pairs = [(groups[a], groups[b]) for a, others in found.items() for b in others]
+        judged = [bool(first & second) for first, second in pairs if first and second]
+        rows.append((name, len(pairs), len(judged), sum(judged), np.mean(judged)))
+    print_table(["Neighbours", "Pairs", "Judged", "Right", "Precision"], rows)
+    print(f"The mutual ones take {cost.cpu_seconds:.1f} CPU s.")
 
 
 if __name__ == "__main__":

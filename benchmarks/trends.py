@@ -15,7 +15,8 @@ from pathlib import Path
 import httpx
 import numpy as np
 from measure import arguments, print_table, stopwatch
-from news import add, by_date, copy, ingested
+from news import add, by_date, copy
+from updates import Study
 
 from kotovec.model.model import Model
 from kotovec.storage.records import Document
@@ -181,10 +182,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
-        base = ingested(work / "wikipedia", options.data / "jawiki")
-        if not base.registry.champion():
-            train(base)
-        [documents] = by_date(ingested(work / "news", options.data / "livedoor"), 1)
+        study = Study(options.data, work, "ja")
+        base, [documents] = study.base, by_date(study.news, 1)
         if options.only in (None, "feed"):
             feed(base, by_month(documents), range(options.seeds))
         if options.only in (None, "shuffled"):

@@ -1,7 +1,7 @@
 """An encoder for a shelf, and the shelf's vectors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,7 +14,6 @@ from kotovec.documents.encoders import (
     pooled_encoder,
     trained_encoder,
 )
-from kotovec.documents.frequencies import Frequencies
 from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Floats
@@ -22,6 +21,7 @@ from kotovec.progress import progress
 from kotovec.storage.encoders import StoredEncoder
 from kotovec.storage.manifest import digest
 from kotovec.tasks.documents.shelf import Shelf
+from kotovec.tasks.documents.wording import frequencies
 from kotovec.word2vec.update.passage import Passage
 
 
@@ -30,7 +30,7 @@ class Encoding:
     shelf: Shelf
     encoder: Encoder
     run: str | None = None
-    """Identifies a trained encoder. Those are slow enough for their vectors to be cached."""
+    """Identifies the encoder, if a document's vector is small and never changes. It is cached."""
 
     @classmethod
     def of(cls, shelf: Shelf, name: str) -> Self:
@@ -41,7 +41,9 @@ class Encoding:
             written = stored.path.stat().st_mtime_ns  # With threads, one run has many outcomes.
             return cls(shelf, trained_encoder(course, weights), digest(run, written))
         settings = shelf.workspace.settings.documents
-        return cls(shelf, pooled_encoder(name, shelf.model, lambda: frequencies(shelf), settings))
+        encoder = pooled_encoder(name, shelf.model, lambda: frequencies(shelf), settings)
+        run = digest(name, shelf.version, shelf.model.manifest.created_at)
+        return cls(shelf, encoder, run if name in ("mean", "sif") else None)
 
     def vector(self, text: str) -> Floats:
         documents = documents_of([text], self.shelf.model.manifest.tokenizer)
@@ -65,14 +67,8 @@ class Encoding:
         def make() -> pa.Table:
             return pa.table({"vector": vector_column(self.encoder.encode(documents))})
 
-        column = self.shelf.cached(f"{self.run} {documents.keys[0]}", make)["vector"].chunk(0)
+        column = self.shelf.cached((self.run, documents.keys.tolist()), make)["vector"].chunk(0)
         return np.asarray(column.values).reshape(len(column), -1)
-
-
-def frequencies(shelf: Shelf) -> Frequencies:
-    """Over the whole lake, so that a vector does not depend on which source is asked for."""
-    whole = replace(shelf, source=None, labelled_only=False)
-    return Frequencies(whole.cached("frequencies", lambda: Frequencies.of(whole).table), len(whole))
 
 
 def vector_column(vectors: Floats) -> pa.Array:

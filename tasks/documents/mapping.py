@@ -48,10 +48,12 @@ def draw_map(
 def layout(vectors: Floats, seed: int) -> Floats:
     """Within the unit square."""
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     perplexity = min(30, (len(vectors) - 1) / 3)
     tsne = TSNE(perplexity=perplexity, max_iter=500, init="random", random_state=seed)
-    points = tsne.fit_transform(unit(vectors))
+    with threadpool_limits(1):  # On a busy machine, its threads spend their time waiting.
+        points = tsne.fit_transform(unit(vectors))
     return np.asarray((points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9))
 
 

@@ -14,8 +14,9 @@ from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import cosine, lengths
 from kotovec.model.neighbours import nearest
-from kotovec.tasks.documents.encoding import Encoding, frequencies, vector_column
+from kotovec.tasks.documents.encoding import Encoding, vector_column
 from kotovec.tasks.documents.shelf import Shelf
+from kotovec.tasks.documents.wording import frequencies
 
 
 def keywords(shelf: Shelf, text: str, topn: int) -> list[tuple[str, float]]:

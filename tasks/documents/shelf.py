@@ -86,10 +86,10 @@ class Shelf:
         place = f"The source {self.source!r}" if self.source else "The lake"
         raise KotovecError(f"{place} has no {kind}. Add some with `kotovec ingest PATH`.")
 
-    def cached(self, name: str, make: Callable[[], pa.Table]) -> pa.Table:
-        """Kept until these documents change or the lake is swept, as `forget` does."""
-        key = digest(name, tokens_name(self._spec), self.source, self.labelled_only, *self._parts)
-        return remembered(self.workspace.root / "cache" / f"documents-{key}.arrow", make)
+    def cached(self, key: object, make: Callable[[], pa.Table]) -> pa.Table:
+        """Kept until the lake is swept, as `forget` does."""
+        name = digest(key, tokens_name(self._spec))
+        return remembered(self.workspace.root / "cache" / f"documents-{name}.arrow", make)
 
     @property
     def _lake(self) -> Lake:
@@ -100,14 +100,10 @@ class Shelf:
         return self.model.manifest.tokenizer
 
     @cached_property
-    def _parts(self) -> list[Part]:
-        return self.snapshot.parts(DOCUMENTS, self.batches)
-
-    @cached_property
     def _rows(self) -> dict[Part, Integers]:
         replaced = superseded_by(self.snapshot, frozenset(self.snapshot.manifest.batches))
         chosen = {}
-        for part in self._parts:
+        for part in self.snapshot.parts(DOCUMENTS, self.batches):
             table = self._lake.read(part, ["serial", "source", "label"])
             keep = ~np.isin(table["serial"], replaced)
             if self.source:

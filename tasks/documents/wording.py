@@ -1,15 +1,41 @@
-"""The words that stored text uses, for synonyms that serve a search of that text."""
+"""What the stored sentences say about words. They are tokenised already, unlike documents."""
+
+from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
+from kotovec.documents.frequencies import Frequencies
 from kotovec.model.model import Model
+from kotovec.storage.text import POSITION_BITS
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.documents.shelf import Shelf
-from kotovec.tasks.trends.catalogue import language_of, text_of
+from kotovec.tasks.trends.catalogue import text_of
+from kotovec.tasks.trends.mentions import latest_passages
 from kotovec.word2vec.update.compounds import Compounder
-from kotovec.word2vec.update.passage import join
+from kotovec.word2vec.update.passage import Passage, join
 
 SAMPLE_TOKENS = 8_000_000
+
+
+def frequencies(shelf: Shelf) -> Frequencies:
+    """Over every source, so that a vector does not depend on which one is asked for."""
+    whole = replace(shelf, source=None, labelled_only=False)
+    text = text_of(whole.snapshot, whole.model, whole.batches)
+
+    def count() -> pa.Table:
+        counted = Frequencies.of(map(whole_documents, latest_passages(text)))
+        return counted.table.replace_schema_metadata({"documents": str(counted.documents)})
+
+    table = whole.cached(("frequencies", whole.snapshot.parts(text.table)), count)
+    return Frequencies(table, int(table.schema.metadata[b"documents"]))
+
+
+def whole_documents(sentences: Passage) -> Passage:
+    """Each has the key of its first sentence."""
+    firsts = np.flatnonzero(np.diff(sentences.keys >> POSITION_BITS, prepend=-1))
+    offsets = sentences.offsets[np.append(firsts, -1)]
+    return replace(sentences, offsets=offsets, keys=sentences.keys[firsts])
 
 
 def words_in_use(workspace: Workspace, model: Model, source: str | None) -> list[str]:
@@ -20,7 +46,7 @@ def words_in_use(workspace: Workspace, model: Model, source: str | None) -> list
             shelf.require_documents()
         text = text_of(snapshot, model, shelf.batches)
         tokens = join(text.sample(SAMPLE_TOKENS, np.random.default_rng(0)))
-    tokens = Compounder(model.manifest.compounds, language_of(model))(tokens)
+    tokens = Compounder(model.manifest.compounds, model.manifest.language)(tokens)
     uses = tokens.counts()
     order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     return list(tokens.words.take(order).to_pylist())

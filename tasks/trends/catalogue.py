@@ -92,7 +92,3 @@ def text_of(snapshot: Snapshot, model: Model, batches: frozenset[int] | None = N
     return Text.of(
         snapshot, table, frozenset(model.manifest.batches) if batches is None else batches
     )
-
-
-def language_of(model: Model) -> str:
-    return model.manifest.tokenizer.language if model.manifest.tokenizer else ""

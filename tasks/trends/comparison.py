@@ -14,7 +14,6 @@ from kotovec.tasks.trends.catalogue import (
     MAX_OLDER_DOCUMENTS,
     MIN_COMPARABLE,
     Catalogue,
-    language_of,
     text_of,
 )
 from kotovec.tasks.trends.period import Period
@@ -50,7 +49,7 @@ class Comparison:
         text = text_of(snapshot, model, frozenset({*old.batches, *new.batches}))
         first_added = min({*new.batches} - {*old.batches}, default=np.inf)
         since = sum(p.rows for p in snapshot.parts(DOCUMENTS) if p.batches[-1] >= first_added)
-        catalogue = Catalogue.of(text, language_of(model), since + MAX_OLDER_DOCUMENTS)
+        catalogue = Catalogue.of(text, model.manifest.language, since + MAX_OLDER_DOCUMENTS)
         older = np.isin(catalogue.batches, old.batches)
         after = ~older
         before = _baseline(catalogue, older, after, in_order=old.kind == "update")
@@ -66,7 +65,7 @@ class Comparison:
         if earlier and earlier.overlaps(later):
             raise KotovecError(f"{earlier} and {later} overlap. Choose periods that do not.")
         text = text_of(snapshot, model, frozenset(snapshot.manifest.batches))
-        catalogue = Catalogue.of(text, language_of(model))
+        catalogue = Catalogue.of(text, model.manifest.language)
         after = _published_in(catalogue, later)
         if earlier:
             before = _published_in(catalogue, earlier)

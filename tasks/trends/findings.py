@@ -7,7 +7,6 @@ import numpy as np
 from kotovec.model.arrays import Floats
 from kotovec.model.model import Model
 from kotovec.model.neighbours import nearest
-from kotovec.tasks.trends.catalogue import language_of
 from kotovec.tasks.trends.comparison import Comparison
 from kotovec.tasks.trends.mentions import Mentions
 from kotovec.tasks.trends.moved import Meanings, compare_meanings
@@ -79,7 +78,7 @@ def _unseen(comparison: Comparison, sample: Sample, rising: list[int]) -> dict[s
 
 
 def mentions_of(comparison: Comparison, words: list[str]) -> Mentions:
-    language = language_of(comparison.model)
+    language = comparison.model.manifest.language
     return Mentions.find(
         comparison.text, comparison.catalogue, words, comparison.compounds, language
     )

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import stdtr
 
-from kotovec.model.arrays import Floats, unit
+from kotovec.model.arrays import Doubles, Floats, unit
 from kotovec.model.model import Model
 from kotovec.tasks.trends.comparison import Comparison
 from kotovec.tasks.trends.sample import Sample
 from kotovec.tasks.trends.senses import Senses
-from kotovec.tasks.trends.significance import Doubles, discoveries
+from kotovec.tasks.trends.significance import discoveries
 from kotovec.tasks.trends.uses import Uses, older_uses, rows_in
 
 MIN_DOCUMENTS = 6

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import betainc, ndtri
 
+from kotovec.model.arrays import Doubles
 from kotovec.tasks.trends.catalogue import MIN_COMPARABLE
 from kotovec.tasks.trends.comparison import Comparison
 from kotovec.tasks.trends.sample import Sample
-from kotovec.tasks.trends.significance import Doubles, discoveries
+from kotovec.tasks.trends.significance import discoveries
 from kotovec.word2vec.update.passage import Integers, Mask
 
 MIN_DOCUMENTS = 3

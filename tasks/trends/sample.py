@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from kotovec.storage.text import POSITION_BITS
-from kotovec.tasks.trends.catalogue import language_of
 from kotovec.tasks.trends.comparison import Comparison
 from kotovec.tasks.trends.templates import is_template
 from kotovec.word2vec.update.compounds import Compounder
@@ -39,7 +38,9 @@ class Sample:
 
     @classmethod
     def from_passages(cls, comparison: Comparison, passages: Iterable[Passage]) -> Self:
-        passage = Compounder(comparison.compounds, language_of(comparison.model))(join(passages))
+        passage = Compounder(comparison.compounds, comparison.model.manifest.language)(
+            join(passages)
+        )
         rows = comparison.catalogue.rows_of(passage.keys >> POSITION_BITS)
         firsts = np.flatnonzero(np.diff(rows, prepend=-1))
         is_original = ~is_template(passage, comparison.catalogue.sources[rows])

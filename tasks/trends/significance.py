@@ -1,11 +1,9 @@
 """Of thousands of tests, some pass by chance. This decides which results to believe."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kotovec.model.arrays import Doubles
 from kotovec.word2vec.update.passage import Mask
-
-Doubles = NDArray[np.float64]
 
 FALSE_SHARE = 0.1
 """At most this share of a list is expected to be there by chance."""

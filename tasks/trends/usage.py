@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kotovec.model.model import Model
 from kotovec.storage.workspace import Workspace
-from kotovec.tasks.trends.catalogue import MAX_OLDER_DOCUMENTS, Catalogue, language_of, text_of
+from kotovec.tasks.trends.catalogue import MAX_OLDER_DOCUMENTS, Catalogue, text_of
 from kotovec.tasks.trends.evidence import Example, Point, Timeline, pick, read_examples, sources_of
 from kotovec.tasks.trends.mentions import Mentions
 from kotovec.word2vec.update.compounds import MAX_PARTS, Compounder
@@ -24,7 +24,7 @@ class Usage:
 
 
 def usage_of(workspace: Workspace, model: Model, phrase: str) -> Usage:
-    language, compounds, word = language_of(model), model.manifest.compounds, phrase
+    language, compounds, word = model.manifest.language, model.manifest.compounds, phrase
     if (row := model.find(phrase)) is not None:
         word = model.vocabulary[row]
     elif 1 < len(tokens := tuple(model.tokenize(phrase))) <= MAX_PARTS:

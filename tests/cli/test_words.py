@@ -72,3 +72,11 @@ def test_synonyms_keep_to_the_words_of_a_source(trained, ask, tmp_path):
     assert "metal" not in path.read_text()
     with pytest.raises(KotovecError, match="no source 'typo'"):
         ask("export", path, "--format", "synonyms", "--source", "typo")
+
+
+def test_a_folder_of_evaluation_sets_is_scored_file_by_file(ask, tmp_path):
+    (folder := tmp_path / "sets").mkdir()
+    for name in ("b.csv", "a.csv"):
+        (folder / name).write_text("fruita,fruitb,9\nfruita,metala,1\n")
+    rows = ask("evaluate", folder)
+    assert [(row["file"], row["score"]) for row in rows] == [("a.csv", 1), ("b.csv", 1)]

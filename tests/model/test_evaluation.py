@@ -55,6 +55,8 @@ def test_analogies_leave_out_their_own_words_and_count_unknown_ones_as_wrong(mod
         ("# A comment\n学校\t先生\t1.5\n電車\tバス\t2\n", "utf-8"),
         ("学校  先生 1.5\n\n電車 バス  2", "utf-8-sig"),
         ('Ratings;;\r\n;;\r\nWord 1;Word 2;Score\r\n"学校";先生;1,5\r\n電車;バス;2;\r\n', "cp932"),
+        ("score,word2,word1\n1.5,先生,学校\n2,バス,電車\n", "utf-8"),
+        ("学校\u3000先生\u30001.5\n電車\xa0バス 2\n", "utf-8"),
         ("id,word1,word2,POS,score,n\np1,学校,先生,1,1.5,9\np2,電車,バス,1,2,9\n", "utf-16"),
     ],
 )
@@ -78,6 +80,10 @@ def test_pairs_are_read_however_they_were_saved(file_of, text, encoding):
 def test_a_bad_file_is_explained(file_of, text, message):
     with pytest.raises(KotovecError, match=message):
         read_set(file_of(text))
+
+
+def test_analogies_may_end_with_numbers(file_of):
+    assert len(read_set(file_of("a b c d\ne f g h\none 1 two 2")).questions) == 3
 
 
 @pytest.mark.filterwarnings("ignore:An input array is constant")

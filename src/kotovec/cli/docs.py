@@ -12,6 +12,7 @@ import typer
 from kotovec.cli.options import AsJson, ModelChoice, Options
 from kotovec.cli.output import print_record, print_rows
 from kotovec.cli.pipeline import run_flow
+from kotovec.cli.words import TopN
 from kotovec.errors import KotovecError
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ app = typer.Typer(no_args_is_help=True, help="Keywords, document vectors, search
 
 Text = Annotated[str, typer.Argument(help="Raw text, or - to read standard input.")]
 Source = Annotated[str | None, typer.Option(help="Only this source's documents.")]
-TopN = Annotated[int, typer.Option("--topn", "-n", min=1, help="How many to list.")]
 EncoderChoice = Annotated[
     str, typer.Option(help="mean, sif, tfidf, keywords or buckets; or, trained: dbow, dm or gru.")
 ]

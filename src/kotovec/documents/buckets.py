@@ -43,7 +43,7 @@ class Dealt:
 
     @property
     def has_words(self) -> Mask:
-        return np.diff(self.weights.indptr) > 0
+        return np.asarray(np.diff(self.weights.indptr) > 0)
 
     def toarray(self) -> Floats:
         uses, groups = self.weights.tocoo(), len(self.sizes)

@@ -74,7 +74,7 @@ class Labeller:
         vectors = self.encode(documents)
         has_words = vectors.has_words if isinstance(vectors, Dealt) else vectors.any(axis=1)
         labels, chances = self.guess(vectors)
-        answers = zip(labels.tolist(), chances.tolist(), has_words.tolist(), strict=True)
+        answers = zip(labels.tolist(), chances.tolist(), np.ravel(has_words), strict=True)
         return [(label, chance) if known else (None, None) for label, chance, known in answers]
 
     def guess(self, vectors: Floats | Dealt) -> tuple[Labels, Floats]:

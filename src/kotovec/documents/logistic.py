@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
+from threadpoolctl import threadpool_limits
 
 from kotovec.documents.buckets import Dealt
-from kotovec.model.arrays import Floats
-
-Doubles = NDArray[np.float64]
+from kotovec.model.arrays import Doubles, Floats
 
 
 @dataclass
@@ -35,7 +34,8 @@ class DealtRegression:
 
         start = np.zeros((documents.shape[1] + 1) * len(self.classes_))
         options = {"maxiter": self.max_iter, "gtol": 1e-4}
-        best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+        with threadpool_limits(1, "blas"):  # The products are small, and threads would only spin.
+            best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
         self._weights = best.x.reshape(-1, len(self.classes_))
         return self
 

@@ -11,9 +11,11 @@ from kotovec.explorer.library import IN_TURN, Chosen, Library, Models, version_o
 from kotovec.explorer.queries import WordQuery
 from kotovec.model.arrays import Floats
 from kotovec.model.model import Model
+from kotovec.model.weighting import function_words
 from kotovec.storage.text import POSITION_BITS
 from kotovec.tasks.documents.mapping import MIN_POINTS, layout
-from kotovec.tasks.trends.catalogue import Catalogue, language_of, text_of
+from kotovec.tasks.documents.wording import whole_documents
+from kotovec.tasks.trends.catalogue import Catalogue, text_of
 from kotovec.tasks.trends.evidence import MAX_CHARACTERS, read_headings
 from kotovec.tasks.trends.sample import are_words
 from kotovec.tasks.trends.uses import rows_in
@@ -21,8 +23,6 @@ from kotovec.word2vec.update.passage import Integers, Mask, join
 
 POINTS = 600
 NEARBY_POINTS = 200
-FUNCTION_WORDS = 100
-"""About this many of the commonest words say little."""
 NEIGHBOURS = 5
 
 router = APIRouter(tags=["maps"])
@@ -64,7 +64,7 @@ def _word_map(library: Library, model: Model, word: str) -> Map:
         rows = model.nearest(model.vector(word)[None], NEARBY_POINTS)[0][0]
     else:
         rows = np.flatnonzero(are_words(model.vocabulary.array))
-        rows = rows[min(FUNCTION_WORDS, len(rows) // 20) :]
+        rows = rows[function_words(len(model)) :]
         new, known = rows[is_new[rows]][: POINTS // 6], rows[~is_new[rows]]
         rows = np.concatenate([new, known])[:POINTS]
 
@@ -91,10 +91,9 @@ def _is_new(library: Library, model: Model) -> Mask:
 def _document_map(library: Library, model: Model) -> Map:
     with library.workspace.lake.snapshot() as snapshot:
         text = text_of(snapshot, model)
-        catalogue = Catalogue.of(text, language_of(model))
-        sentences = join(text.documents(_drawn(catalogue)))
-        firsts = np.flatnonzero(np.diff(sentences.keys >> POSITION_BITS, prepend=-1))
-        offsets, keys = sentences.offsets[np.append(firsts, -1)], sentences.keys[firsts]
+        catalogue = Catalogue.of(text, model.manifest.language)
+        documents = whole_documents(join(text.documents(_drawn(catalogue))))
+        keys = documents.keys
         rows = catalogue.rows_of(keys >> POSITION_BITS)
         headings = read_headings(text, catalogue, rows)
         openings = text.written(keys[np.array([not each.title for each in headings], bool)])
@@ -109,7 +108,6 @@ def _document_map(library: Library, model: Model) -> Map:
         )
         for heading, key in zip(headings, keys.tolist(), strict=True)
     ]
-    documents = replace(sentences, offsets=offsets, keys=keys)
     return _placed(model, spots, library.encoder(model).encode(documents))
 
 

@@ -41,6 +41,11 @@ class VersionManifest(BaseModel, frozen=True):
     """The batches that the gate blames."""
 
     @property
+    def language(self) -> str:
+        """Empty without a tokenizer."""
+        return self.tokenizer.language if self.tokenizer else ""
+
+    @property
     def anchor_of_children(self) -> str:
         # Promoting a rejected version by hand accepts it as the new standard.
         inherits = self.kind == "update" and not self.rejections

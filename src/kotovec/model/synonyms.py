@@ -12,6 +12,7 @@ import numpy as np
 from kotovec.model.arrays import Floats, Longs, lengths
 from kotovec.model.model import Model
 from kotovec.model.neighbours import nearest_others
+from kotovec.model.weighting import function_words
 from kotovec.progress import progress
 
 WORDS_AT_ONCE = 8192
@@ -34,9 +35,10 @@ def find_synonyms(
     if words is not None:
         wanted = _terms(model, map(model.find, words), limit)
     pool = np.union1d(wanted, frequent)
-    close = _close_words(model.vectors[pool], pool, wanted, threshold, topn)
+    vectors = model.vectors[pool]
+    close = _close_words(vectors, pool, wanted, threshold, topn)
     reached = np.array([other for others in close.values() for other in others], np.int64)
-    close |= _close_words(model.vectors[pool], pool, np.setdiff1d(reached, wanted), threshold, topn)
+    close |= _close_words(vectors, pool, np.setdiff1d(reached, wanted), threshold, topn)
     synonyms, is_wanted = dict[int, list[int]](), set(wanted.tolist())
     for index, others in sorted(close.items()):
         candidates = [other for other in others if {index, other} & is_wanted]
@@ -47,7 +49,9 @@ def find_synonyms(
 
 
 def _terms(model: Model, ids: Iterable[int | None], limit: int) -> Longs:
-    terms = (index for index in ids if index is not None and is_term(model.vocabulary[index]))
+    first = function_words(len(model))
+    known = (index for index in ids if index is not None and index >= first)
+    terms = (index for index in known if is_term(model.vocabulary[index]))
     return np.unique(np.fromiter(islice(terms, limit), np.int64))
 
 

@@ -17,3 +17,8 @@ def rarity(counts: Longs) -> Floats:
     """In an average over a text, where a common word says little. `counts` are of all words."""
     common = COMMON_SHARE * max(int(counts.sum()), 1)
     return (common / (common + counts)).astype(np.float32)
+
+
+def function_words(vocabulary_size: int) -> int:
+    """About this many of the commonest words say little. In a small corpus, names come early."""
+    return min(100, vocabulary_size // 400)

@@ -68,6 +68,7 @@ def test_an_export_never_replaces_a_folder_of_other_files(tmp_path, format):
         ({"words": []}, []),
         ({"threshold": 0.99}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
         ({"block": ["C#, unheard"]}, ["hot => hot, cold", "cold => cold, hot"]),
+        ({"block": ["hot⇒cold", "cold ＝＞ c\\#"]}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
         ({"block": ["cold => hot, c#"]}, ["hot => hot, c\\#", "c\\# => c\\#, hot"]),
     ],
 )
@@ -76,3 +77,15 @@ def test_synonyms_are_mutual_neighbours_that_the_options_allow(tmp_path, options
     model = replace(random_model(["hot", "c#", "cold", "far", "2024"], "en"), vectors=vectors)
     assert kotovec.export(model, tmp_path / "synonyms.txt", "synonyms", **options) == len(expected)
     assert (tmp_path / "synonyms.txt").read_text().splitlines()[1:] == expected
+
+
+def test_a_mistyped_word_of_the_block_list_is_reported(tmp_path, caplog):
+    kotovec.export(MODEL, tmp_path / "synonyms.txt", "synonyms", block=["猫, 描"])
+    assert caplog.messages == ["'描' is no word of the model, so it blocks nothing."]
+
+
+def test_function_words_get_no_synonyms(tmp_path):
+    model = random_model([f"w{number}" for number in range(800)], dim=2)
+    kotovec.export(model, tmp_path / "synonyms.txt", "synonyms", topn=20)
+    listed = set((tmp_path / "synonyms.txt").read_text().replace(",", "").split())
+    assert listed & {"w0", "w1", "w2"} == {"w2"}

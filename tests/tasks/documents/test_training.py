@@ -112,3 +112,15 @@ def test_forgetting_leaves_no_token_or_vector_of_a_document(stocked, monkeypatch
     assert not [*stocked.root.glob("cache/documents-*"), *stocked.root.glob("checkpoints/*")]
     assert not any(b"hushhush" in path.read_bytes() for path in stocked.root.glob("cache/*"))
     assert nearest(stocked, secret.text)["id"] != "diary:private"
+
+
+def test_cached_vectors_follow_revisions_and_versions(stocked):
+    def score(text):
+        return nearest(stocked, text, "sif")["score"]
+
+    [revised] = articles("revised", 1, key="7")
+    assert score(revised.text) < 0.9999
+    add(stocked, [revised])
+    assert score(revised.text) == pytest.approx(1, abs=1e-5)
+    learn(stocked, articles("second", 20))
+    assert score(revised.text) == pytest.approx(1, abs=1e-5)

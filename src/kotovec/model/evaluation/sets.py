@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
-
 from kotovec.errors import KotovecError
+from kotovec.model.word_lists import decode_word_list
 
 MAX_BYTES = 50_000_000
 SEPARATORS = ("\t", ";", ",", "|", " ")
-ENCODINGS = ["utf_8", "utf_16", "cp932", "gb18030", "cp1252"]
 WORD_COLUMN = re.compile(r"(word|term|単語|語|词语?)[ _-]?[12ab]")
 RATING_COLUMN = re.compile(
     r"sim(ilarity|lex999)?|association|relatedness|mean|score|human.*|類似度|関連度"
@@ -39,7 +37,9 @@ class Analogies:
 
 def read_set(path: Path) -> Pairs | Analogies:
     rows = _read_rows(path)
-    if any(_number(cell) is not None for _, cells in rows[-3:] for cell in cells[2:]):
+    rated = sum(any(_number(cell) is not None for cell in cells[2:]) for _, cells in rows)
+    named = sum(bool(WORD_COLUMN.fullmatch(c.lower())) for _, cells in rows[:1] for c in cells)
+    if 2 * rated >= len(rows) > 0 or (named == 2 and rows[1:]):
         return _pairs(path, rows)
     if rows and len(rows[-1][1]) == 4:
         return Analogies([_cells(path, row, range(4), exactly=True) for row in rows])
@@ -50,14 +50,9 @@ def read_set(path: Path) -> Pairs | Analogies:
 
 def _read_rows(path: Path) -> list[Row]:
     """The table, without comments, section names, empty rows or a title above it."""
-    if not path.is_file() or path.stat().st_size > MAX_BYTES:
-        raise KotovecError(
-            f"{path} is not a file of at most {MAX_BYTES // 10**6} MB. Check the path."
-        )
-    text = str(from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best() or "")
     lines = {
         number: line.strip(" ")
-        for number, line in enumerate(text.splitlines(), 1)
+        for number, line in enumerate(_read_text(path).splitlines(), 1)
         if not re.match(r'\s*"?(#|: |sep=)|[\s,;|"]*$', line)
     }
     usage = {s: sum(line.count(s) >= 2 for line in lines.values()) for s in SEPARATORS}
@@ -67,6 +62,14 @@ def _read_rows(path: Path) -> list[Row]:
     width = min(3, max(widths, key=widths.__getitem__, default=0))
     start = next((i for i, (_, cells) in enumerate(rows) if sum(map(bool, cells)) >= width), 0)
     return rows[start:]
+
+
+def _read_text(path: Path) -> str:
+    if not path.is_file():
+        raise KotovecError(f"{path} is not a file. Check the path.")
+    if path.stat().st_size > MAX_BYTES:
+        raise KotovecError(f"{path} is over {MAX_BYTES // 10**6} MB. Use a part of it.")
+    return decode_word_list(path.read_bytes(), path)
 
 
 def _split(path: Path, line: str, separator: str) -> list[str]:

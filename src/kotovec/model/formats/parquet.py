@@ -14,7 +14,9 @@ def write(model: Model, path: Path) -> None:
     table = pa.table(
         {
             "word": pa.array(model.keys(), pa.string()),
-            "spelling": pa.array(map(model.spelling, model.words), pa.string()),
+            "spelling": pa.array(
+                [model.spellings_at(i)[0] for i in range(len(model))], pa.string()
+            ),
             "count": model.counts,
             "vector": pa.FixedSizeListArray.from_arrays(model.vectors.ravel(), model.dim),
         }

@@ -4,6 +4,7 @@ Each rule is one-way, from a word's spellings to those and its synonyms': a list
 also equate the synonyms with each other.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -11,8 +12,12 @@ from itertools import product
 from kotovec.model.model import Model
 from kotovec.model.synonyms import is_term
 
+log = logging.getLogger(__name__)
+
 HEADER = "# Review before use: opposites and siblings are neighbours too.\n"
 _SPECIAL = re.compile(r"[\\,#=>]")
+_ARROW = re.compile("=>|＝＞|[⇒→]")
+_COMMA = re.compile(r"(?<!\\)[,;\t、，]")
 
 
 def rules(model: Model, synonyms: dict[int, list[int]], block: Iterable[str]) -> Iterator[str]:
@@ -35,14 +40,18 @@ def _blocked(model: Model, lines: Iterable[str]) -> tuple[set[int], set[tuple[in
     """A line lists words to leave out, or with `=>` between two lists, words to keep apart."""
     words, pairs = set[int](), set[tuple[int, int]]()
     for line in lines:
-        left, is_pair, right = line.partition("=>")
-        firsts, seconds = _ids(model, left), _ids(model, right)
-        pairs.update(product(firsts, seconds), product(seconds, firsts))
-        words.update(() if is_pair else firsts)
+        firsts, *seconds = (_ids(model, side) for side in _ARROW.split(line))
+        words.update(() if seconds else firsts)
+        for others in seconds:
+            pairs.update(product(firsts, others), product(others, firsts))
     return words, pairs
 
 
 def _ids(model: Model, listed: str) -> set[int]:
-    cells = [cell.strip().strip('"') for cell in re.split("[,;\t、，]", listed)]
-    found = (model.find(text) for cell in filter(None, cells) for text in (cell, cell.lower()))
-    return {index for index in found if index is not None}
+    ids = set[int]()
+    for cell in filter(None, (cell.strip(' "').replace("\\", "") for cell in _COMMA.split(listed))):
+        found = {index for index in map(model.find, (cell, cell.lower())) if index is not None}
+        if not found:
+            log.warning("%.80r is no word of the model, so it blocks nothing.", cell)
+        ids |= found
+    return ids
