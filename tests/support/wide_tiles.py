@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kotovec.word2vec.kernels.draws import RANGE, alias_table
-from kotovec.word2vec.sampling import keep_chances, noise_odds
+from kotovec.word2vec.sampling import keep_chances
 from kotovec.word2vec.schedule import block_size
 
 
@@ -31,7 +31,7 @@ class Statement:
     def __init__(self, job, shape, crowd):
         self.job, self.shape, self.crowd = job, shape, crowd
         self.keep = (keep_chances(job.counts, job.settings.sample) * (RANGE - 1)).astype(int)
-        self.aliases = alias_table(noise_odds(job.counts))
+        self.aliases = [alias_table(odds) for odds in job.noise_odds()]
         self.rates = np.broadcast_to(1 if job.rates is None else job.rates, crowd.loads.shape)
 
     def train(self, u, v, stint):
@@ -72,7 +72,7 @@ class Statement:
             around = places[max(centres[0] - window, 0) : centres[-1] + window + 1]
             inputs, trues = (around, centres) if cbow else (centres, around)
             trues = trues[part * shape.trues :][: shape.trues]
-            noise = self.noise(key, number * shape.draws + np.arange(shape.draws))
+            noise = self.noise(start, key, number * shape.draws + np.arange(shape.draws))
             against = pairs[centres].sum(axis=1) * settings.negatives / (shape.steps * len(noise))
             yield Step(
                 words[inputs],
@@ -89,10 +89,11 @@ class Statement:
         places = places[(tokens[places] >= 0) & (tokens[places] < len(self.keep))]
         return places[draws(key, places)[0] <= self.keep[tokens[places]]]
 
-    def noise(self, key, counters):
+    def noise(self, start, key, counters):
+        aliases = self.aliases[start >= self.job.corpus.replay_start]
         columns, heights = draws(key, counters)
-        words = columns * len(self.aliases) // RANGE
-        return np.where(heights < self.aliases[words, 0], words, self.aliases[words, 1])
+        words = columns * len(aliases) // RANGE
+        return np.where(heights < aliases[words, 0], words, aliases[words, 1])
 
     def bounded(self, side, words, load):
         limit = self.crowd.max_load / (load + self.crowd.loads[side, words])

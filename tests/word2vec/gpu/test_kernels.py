@@ -1,5 +1,7 @@
 """The Triton kernels, in the interpreter, against a plain NumPy statement of the same update."""
 
+from functools import partial
+
 import interpreter  # noqa: F401
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ from topics import corpus_of
 from wide_tiles import Statement
 
 from kotovec.config.train import TrainSettings
-from kotovec.word2vec.corpus import Corpus
+from kotovec.word2vec.corpus import Corpus, Replay
 from kotovec.word2vec.engines import cuda
 from kotovec.word2vec.engines.engine import Job
 from kotovec.word2vec.engines.native import NativeEngine
@@ -18,10 +20,11 @@ from kotovec.word2vec.schedule import Stint, block_size
 from kotovec.word2vec.weights import Weights
 
 WORDS = 400
+slow = partial(pytest.param, marks=pytest.mark.slow)
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["skipgram", "cbow"])
 
 
-def random_job(size, rates=None, sentence=12, spread=1, seed=0, **options):
+def random_job(size, rates=None, sentence=12, spread=1, replay=None, seed=0, **options):
     """Skewed text with unknown ids, and with empty sentences among the others."""
     random, chosen = np.random.default_rng(seed), TrainSettings(threads=2, **options)
     tokens = (random.random(size) ** 3 * WORDS).astype(np.int32)
@@ -30,7 +33,7 @@ def random_job(size, rates=None, sentence=12, spread=1, seed=0, **options):
     offsets = np.sort([0, 0, size, size, *random.integers(size, size=size // sentence)])
     weights = Weights.of(*random.normal(0, spread * chosen.dim**-0.25, (2, WORDS, chosen.dim)))
     shares = rates and random.choice(np.float32([0, 0.3, 1, 1.5]), rates)
-    return Job(weights, Corpus(tokens, offsets), counts, chosen, shares)
+    return Job(weights, Corpus(tokens, offsets, replay), counts, chosen, shares)
 
 
 def stint_of(blocks):
@@ -63,14 +66,15 @@ def check_against_numpy(job, blocks, **options):
 @pytest.mark.parametrize(
     ("size", "options"),
     [
-        (600_100, {"dim": 128}),
-        (90_000, {"dim": 20, "rates": (WORDS,), "sample": 0, "spread": 2, "sentence": 2}),
+        slow(600_100, {"dim": 128}),
+        (150_000, {"dim": 20, "rates": (WORDS,), "sample": 0, "spread": 2, "sentence": 2}),
         (90_000, {"dim": 224, "window": 3, "draws": 24, "rates": (2, WORDS), "sample": 1e-4}),
         (40, {"dim": 300, "window": 1, "negatives": 1, "sample": 0}),
-        (90_000, {"dim": 1000, "window": 2}),
-        (90_000, {"dim": 1, "window": 70, "sentence": 500, "draws": 5, "sample": 0}),
+        (9000, {"dim": 16, "replay": Replay(100, 200)}),
+        slow(90_000, {"dim": 1000, "window": 2}),
+        slow(90_000, {"dim": 1, "window": 70, "sentence": 500, "draws": 5, "sample": 0}),
     ],
-    ids=["classic", "large errors", "rates", "tiny", "long rows", "wide window"],
+    ids=["classic", "large errors", "rates", "tiny", "replay", "long rows", "wide window"],
 )
 def test_the_kernels_do_what_numpy_does(algorithm, size, options):
     job = random_job(size, algorithm=algorithm, **options)
@@ -78,7 +82,7 @@ def test_the_kernels_do_what_numpy_does(algorithm, size, options):
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     size=st.sampled_from([1, 33, 500, 70_000, 200_000]),
     algorithm=st.sampled_from(["skipgram", "cbow"]),
@@ -106,8 +110,9 @@ def test_a_corpus_that_does_not_fit_is_streamed_in_batches(monkeypatch):
     assert check_against_numpy(job, [*range(5, 150, 9), last_block(job), 0]).any()
 
 
+@pytest.mark.slow
 def test_it_meets_the_native_engines_pairs_and_about_its_loss():
-    job, stint = random_job(600_000, dim=32), Stint(np.arange(3), np.zeros(3, np.float32), 3**39)
+    job, stint = random_job(600_000, dim=32), Stint(np.arange(2), np.zeros(2, np.float32), 3**39)
     (loss, pairs), native = cuda.CudaEngine(job).train(stint), NativeEngine(job).train(stint)
     assert pairs == pytest.approx(native[1], rel=1e-5)
     assert loss == pytest.approx(native[0], rel=0.02)

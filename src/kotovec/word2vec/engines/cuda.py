@@ -1,5 +1,7 @@
 """The Triton kernels, on one GPU."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 import triton.language as tl
@@ -7,7 +9,7 @@ import triton.language as tl
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Longs
 from kotovec.word2vec.engines.engine import Job, thread_count
-from kotovec.word2vec.gpu.crowding import plan_crowd
+from kotovec.word2vec.gpu.crowding import Shares, plan_crowd
 from kotovec.word2vec.gpu.device import Device
 from kotovec.word2vec.gpu.feeds import ResidentFeed, StreamingFeed
 from kotovec.word2vec.gpu.notes import Lexicon, Notes, take_notes
@@ -15,7 +17,7 @@ from kotovec.word2vec.gpu.passages import Passages, read_passages
 from kotovec.word2vec.gpu.shape import Shape, shape_for
 from kotovec.word2vec.gpu.word2vec import train_passages
 from kotovec.word2vec.kernels.draws import RANGE, alias_table
-from kotovec.word2vec.sampling import keep_chances, noise_odds
+from kotovec.word2vec.sampling import keep_chances
 from kotovec.word2vec.schedule import Stint, block_size
 
 BATCH_PLACES = 1 << 24
@@ -32,12 +34,13 @@ class CudaEngine:
         self._job, self._device = job, Device(thread_count(job.settings))
         width, self._block = job.weights.padded_input.shape[1], block_size(len(job.corpus))
         self.shape = shape_for(job.settings, width)
-        self.crowd = plan_crowd(job, self.shape, self._device.multiprocessors())
+        odds = job.noise_odds()
+        self.crowd = plan_crowd(job, self.shape, odds, self._device.multiprocessors())
         self.stint_tokens = self.crowd.programs * 10**9 // (self.shape.steps * max(width, 128))
         blocks = min(BATCH_PLACES // self.shape.stride, len(job.corpus) // self._block)
         self._batch = (blocks // 16 + 1) * 16  # Triton compiles again for unaligned slices.
         try:
-            self._upload_model()
+            self._upload_model(odds if job.corpus.replay else odds[:1])
             self._allocate_batch(stream)
         except torch.OutOfMemoryError:
             raise KotovecError(
@@ -45,7 +48,7 @@ class CudaEngine:
                 "GPU's free memory. Lower train.dim or train.max_words, or stop what else uses it."
             ) from None
 
-    def _upload_model(self) -> None:
+    def _upload_model(self, odds: Sequence[Shares]) -> None:
         job, upload = self._job, self._device.upload
         self._input = upload(job.weights.padded_input)
         self._output = upload(job.weights.padded_output)
@@ -53,7 +56,7 @@ class CudaEngine:
         self._keep = upload((chances * (RANGE - 1)).astype(np.int32))
         rates = np.broadcast_to(1 if job.rates is None else job.rates, self.crowd.loads.shape)
         self._lexicon = Lexicon(
-            aliases=upload(alias_table(noise_odds(job.counts))),
+            aliases=upload(np.array([alias_table(table) for table in odds])),
             rates=upload(rates.T.astype(np.float32)),
             loads=upload(self.crowd.loads.T),
             max_load=self.crowd.max_load,
@@ -85,13 +88,24 @@ class CudaEngine:
     def _launch(self, places: Longs, starts: torch.Tensor, rates: torch.Tensor, key: int) -> None:
         """Queues one batch. `starts` is the GPU's copy of `places`."""
         blocks, words, size = len(places), len(self._job.counts), len(self._job.corpus)
+        replay_start = self._job.corpus.replay_start
         passages, notes, shape = self._passages, self._notes, Shape(*map(tl.constexpr, self.shape))
         with self._feed.text(places, starts) as text:
             read_passages[blocks,](
                 text, passages, starts, self._keep, self._block, size, words, key, shape, **OPTIONS
             )
         take_notes[blocks,](
-            passages, notes, self._lexicon, starts, rates, self._pairs, words, key, shape, **OPTIONS
+            passages,
+            notes,
+            self._lexicon,
+            starts,
+            rates,
+            self._pairs,
+            replay_start,
+            words,
+            key,
+            shape,
+            **OPTIONS,
         )
         train_passages[self.crowd.programs,](
             self._input,

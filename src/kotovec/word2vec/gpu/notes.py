@@ -15,6 +15,7 @@ from kotovec.word2vec.gpu.shape import Shape
 
 class Lexicon(NamedTuple, Generic[Array]):
     aliases: Array
+    """One table, and then another if the corpus has a replay."""
     rates: Array
     """[words, 2]: the multipliers of the learning rate, for the input and the output."""
     loads: Array
@@ -34,7 +35,7 @@ class Notes(NamedTuple, Generic[Array]):
     output_rates: Array
 
 
-@kernel("words", "key")
+@kernel("replay_start", "words", "key")
 def take_notes(
     passages: Passages[tl.tensor],
     notes: Notes[tl.tensor],
@@ -42,6 +43,7 @@ def take_notes(
     starts: tl.tensor,
     rates: tl.tensor,
     total_pairs: tl.tensor,
+    replay_start: tl.int64,
     words: tl.int32,
     key: tl.int64,
     shape: Shape,
@@ -50,7 +52,8 @@ def take_notes(
     turn = tl.program_id(0)
     row, edges, rate = turn * shape.stride, passages.edges + 3 * turn, tl.load(rates + turn)
     first, end, tail = tl.load(edges), tl.load(edges + 1), tl.load(edges + 2)
-    block_key = (key ^ tl.load(starts + turn)) << 20 ^ key
+    start = tl.load(starts + turn)
+    block_key = (key ^ start) << 20 ^ key
     own_pairs = tl.zeros([128], tl.float32)
     for piece in range(0, tail, 128):
         places = piece + tl.arange(0, 128)
@@ -59,10 +62,11 @@ def take_notes(
         _note_rates(passages, notes, lexicon, row, places, tail, rate, shape)
     tl.atomic_add(total_pairs, tl.sum(own_pairs).to(tl.float64), sem="relaxed")
 
+    aliases = lexicon.aliases + tl.where(start < replay_start, 0, 2 * words)
     draws = tl.cdiv(end - first, shape.tile) * shape.steps * shape.draws
     for piece in range(0, draws, 128):
         counters = piece + tl.arange(0, 128)
-        noise = draw_words(lexicon.aliases, words, block_key, counters)
+        noise = draw_words(aliases, words, block_key, counters)
         at, wanted = row + shape.span + counters, counters < draws
         tl.store(passages.words + at, noise, wanted)
         noise_rates = _bounded(lexicon, 2 * noise + 1, rate, shape.draw_load)
