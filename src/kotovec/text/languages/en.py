@@ -16,9 +16,9 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
-# A stop that may end a sentence, and the word after it.
-_CANDIDATE = re.compile(r"""(?<![.!?])([.!?]++)["'”’)\]]*+\s++(?=["'“‘(\[]*+(\w*+))""")
-_LAST_WORD = re.compile(r"[\w.]*$")
+# A stop that may end a sentence, and the word after it. A plain first character is found fastest.
+_CANDIDATE = re.compile(r"""([.!?](?<![.!?].)[.!?]*+)["'”’)\]]*+\s++(?=["'“‘(\[]*+(\w*+))""")
+_LAST_WORD = re.compile(r"(?<![\w.])[\w.]*+$")
 _LONGEST_ABBREVIATION = 12
 _INITIALS = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")
 
