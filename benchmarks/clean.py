@@ -90,7 +90,10 @@ def compare_extractors(pages: list[Gold]) -> None:
             [r for r in results if GROUPS.get(r[0]["lang"]) == g] for g in (*GROUPS.values(), None)
         )
         rows.append([name, *map(f1, groups), 2 * len(pages) / cost.cpu_seconds])
-    print_table(["Extractor", "F1, Japanese", "F1, Chinese", "F1, other", "Pages/s a core"], rows)
+    scores = ["F1, Japanese", "F1, Chinese", "F1, other"]
+    own, *peers = rows
+    rows = [[*own, ""], *([*peer, own[-1] / peer[-1]] for peer in peers)]
+    print_table(["Extractor", *scores, "Pages/s a core", "Ratio"], rows)
 
 
 def time_clean_step(pages: list[Gold], root: Path) -> None:

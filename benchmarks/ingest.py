@@ -50,7 +50,7 @@ def speed(data: Path, sizes: list[int], scratch: Path) -> None:
         peer = run_process(sys.executable, "-c", GENSIM, dump)
         ratio = peer.seconds / ours.seconds
         rows.append([size, ours.seconds, peer.seconds, ratio, ours.peak_mb, peer.peak_mb])
-    print_table(["XML, MB", "kotovec, s", "gensim, s", "ratio", "kotovec, MB", "gensim, MB"], rows)
+    print_table(["XML, MB", "kotovec, s", "gensim, s", "Ratio", "kotovec, MB", "gensim, MB"], rows)
 
 
 def markup(data: Path, scratch: Path) -> None:
