@@ -15,7 +15,7 @@ BENCHMARKS: dict[str, list[str]] = {
     "ingest": [""],
     "crawl": [""],
     "clean": [""],
-    "tokenising": [""],
+    "tokenising": ["--compare"],
     "train_speed": [""],
     "train_scaling": [""],
     "quality": [""],
