@@ -34,6 +34,8 @@ from kotovec.tasks.train.training import train as train_words
 from kotovec.word2vec.engines.engine import thread_count
 
 ENCODERS = ["mean", "mean+forest", "sif", "tfidf", "keywords", "buckets", "dbow", "dm", "gru"]
+SLOW = {"gru", "mean+forest"}
+"""These are measured on one split."""
 SEEDS = [1, 2, 3]
 GRU_EPOCHS = {"ja": 1, "en": 5}
 DOC2VEC = {"window": 8, "min_count": 19, "sample": 1e-3, "epochs": 5}
@@ -126,7 +128,7 @@ def accuracy(options: Namespace) -> None:
             results["TF-IDF"].append((np.mean(answers == part.test_labels), cost.cpu_seconds))
             for choice in options.encoders:
                 encoder, _, classifier = choice.partition("+")
-                if encoder == "gru" and seed != options.seeds[0]:
+                if choice in SLOW and seed != options.seeds[0]:
                     continue
                 epochs = GRU_EPOCHS[SETS[name][0]] if encoder == "gru" else None
                 settings = DocumentSettings(epochs=epochs, seed=seed, threads=options.threads)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 import yaml
+from models import vector_file
 from toy_language import SETTINGS, add, article
 from typer.testing import CliRunner
 
@@ -80,3 +81,11 @@ def test_a_folder_of_evaluation_sets_is_scored_file_by_file(ask, tmp_path):
         (folder / name).write_text("fruita,fruitb,9\nfruita,metala,1\n")
     rows = ask("evaluate", folder)
     assert [(row["file"], row["score"]) for row in rows] == [("a.csv", 1), ("b.csv", 1)]
+
+
+def test_over_an_import_the_stored_words_get_synonyms_first(ask, tmp_path):
+    words = [f"foreign{letter}" for letter in "abcdef"] + ["fruita", "fruitb"]
+    ask("import", vector_file(tmp_path / "vectors.txt", words))
+    path = tmp_path / "synonyms.txt"
+    ask("export", path, "--format", "synonyms", "--limit", 2, "--threshold", -1)
+    assert "fruita => fruita, " in path.read_text()

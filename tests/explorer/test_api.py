@@ -1,5 +1,7 @@
+import os
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +17,7 @@ from kotovec.documents.pooling import Sif
 from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
 from kotovec.explorer.app import exploring
+from kotovec.web import peers
 from kotovec.web.listening import listen
 
 NOTHING = "!!!"
@@ -101,6 +104,15 @@ def test_bad_and_outsize_requests_are_refused(api, path, options, status, messag
 @pytest.mark.parametrize("headers", [{"Host": "other.example"}, {"Origin": "http://other.example"}])
 def test_other_sites_are_refused(api, headers):
     assert api.get("/versions", headers=headers).status_code == 403
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells who connects.")
+def test_another_user_of_the_machine_needs_a_password(two_versions, monkeypatch):
+    monkeypatch.setattr(peers, "user_of", lambda *_: os.geteuid() + 1)
+    for password, status in ((None, 403), ("sesame", 200)):
+        with exploring(two_versions, listen("127.0.0.1", 0), password) as address:
+            answer = httpx.get(f"{address}/api/versions", auth=("anyone", "sesame"))
+            assert answer.status_code == status
 
 
 def test_a_password_guards_the_page_and_the_api(two_versions):

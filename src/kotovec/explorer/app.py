@@ -27,7 +27,7 @@ characters, {queries.MAX_NEIGHBOURS} neighbours a word, or {queries.MAX_TEXTS} t
 @contextmanager
 def exploring(workspace: Workspace, listener: socket.socket, password: str | None) -> Iterator[str]:
     """Serves on a thread while the block runs, and gives the page's address."""
-    app = guarded(create_app(workspace), password)
+    app = guarded(create_app(workspace), listener, password)
     # Requests already run side by side, and BLAS's own threads would only spin in their way.
     with (
         threadpool_limits(1, "blas"),

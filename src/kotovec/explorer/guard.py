@@ -1,13 +1,16 @@
-"""Refuses other sites, wrong passwords and outsize requests before the API sees them."""
+"""Refuses other sites and users, wrong passwords and outsize requests before the API sees them."""
 
 import base64
+import os
 import secrets
+import socket
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kotovec.web.hosts import REFUSAL, is_foreign
+from kotovec.web import peers
+from kotovec.web.hosts import PASSWORD_VARIABLE, REFUSAL, is_foreign
 
 MAX_BODY_BYTES = 4_000_000
 
@@ -21,14 +24,21 @@ _HEADERS = {
 }
 
 
-def guarded(app: ASGIApp, password: str | None) -> ASGIApp:
+def guarded(app: ASGIApp, listener: socket.socket, password: str | None) -> ASGIApp:
+    checks_user = not password and peers.can_tell(listener)
+
+    def refusal_of(scope: Scope) -> Response | None:
+        if checks_user and peers.user_of(scope["client"], scope["server"]) not in (0, os.geteuid()):
+            return failure(403, f"To let other users in, set a password in {PASSWORD_VARIABLE}.")
+        return _refusal(Headers(scope=scope), password)
+
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(Headers(scope=scope), password) if scope["type"] == "http" else None
+        refusal = refusal_of(scope) if scope["type"] == "http" else None
         await (refusal or app)(scope, receive, send_with_headers)
 
     return guard
