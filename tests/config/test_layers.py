@@ -51,6 +51,12 @@ def test_values_are_read_as_they_are_written(tmp_path):
     assert (settings.serve.crawl, settings.serve.update) == ("*/5 * * * *", None)
 
 
+def test_case_and_width_do_not_matter_in_choices_or_layout(tmp_path):
+    typed = "preset:\u3000ＪＡ\ntrain:\n\u00a0\u00a0algorithm: CBOW\ntext: {split_mode: a}"
+    clean = "preset: ja\ntrain: {algorithm: cbow}\ntext: {split_mode: A}"
+    assert open_with(tmp_path, typed) == open_with(tmp_path, clean)
+
+
 def test_a_section_may_be_pasted_above_or_below_the_template(tmp_path):
     template = render_template("ja", {"crawl": {"depth": "1"}}, news=False)
     settings = open_with(tmp_path, f"train:\n  dim: 8\n{template}crawl:\n  delay: 9\n")

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from kotovec.config.section import as_choice
 from kotovec.config.settings import Preset, Settings
 from kotovec.config.yaml_text import parse_mapping, parse_value
 from kotovec.errors import KotovecError
@@ -21,7 +22,7 @@ SOURCE_KEYS = ("corpora", "sites")
 
 
 def read_preset(name: object) -> dict[str, Any]:
-    if name not in get_args(Preset):
+    if (name := as_choice(name, Preset)) not in get_args(Preset):
         raise KotovecError(f"Unknown preset {name!r}. Choose from {', '.join(get_args(Preset))}.")
     return parse_mapping(files("kotovec.configs").joinpath(f"{name}.yaml").read_bytes(), "preset")
 

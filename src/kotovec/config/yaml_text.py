@@ -3,6 +3,7 @@
 YAML's guesses would turn the stop word `no` into False, the source 3.10 into 3.1 and 3:30 into 210.
 """
 
+import re
 from typing import Any
 
 import yaml
@@ -10,10 +11,14 @@ import yaml
 from kotovec.errors import KotovecError
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+# Pasted and Japanese text bring these spaces, which YAML does not take for spaces.
+_WIDE_SPACE = re.compile("\u00a0|\u3000".encode())
+_LAYOUT = re.compile(rb"(?m)^(?:[ -]|\w+:|%s)+" % _WIDE_SPACE.pattern)
 
 
 def parse_mapping(text: bytes, origin: str) -> dict[str, Any]:
-    values = _parse(text, origin) or {}
+    plain = _LAYOUT.sub(lambda layout: _WIDE_SPACE.sub(b" ", layout[0]), text)
+    values = _parse(plain, origin) or {}
     if not isinstance(values, dict):
         raise KotovecError(f"{origin} must hold `key: value` lines.")
     # A section whose lines are all commented out reads as null.
