@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -38,13 +39,14 @@ class Lake:
         Keep one open from writing a part until committing it, or a sweep may take the part.
         """
         with locks.hold(self._lock("readers"), shared=True):
-            yield Snapshot(self, self._read_manifest())
+            text = self.manifest_path.read_bytes() if self.manifest_path.exists() else b""
+            yield Snapshot(self, _shared_manifest(self, text))
 
     @contextmanager
     def transaction(self) -> Iterator["Transaction"]:
         """Commit all that the block adds, or nothing. Other commits wait, so keep it short."""
         with locks.hold(self._lock("commit")):
-            transaction = Transaction(self, self._read_manifest())
+            transaction = Transaction(self, self.read_manifest())
             yield transaction
             write_atomically(self.manifest_path, transaction.manifest.model_dump_json())
 
@@ -85,23 +87,29 @@ class Lake:
     def manifest_path(self) -> Path:
         return self.root / "manifest.json"
 
+    def read_manifest(self) -> Manifest:
+        if not self.manifest_path.exists():
+            return Manifest()
+        return read_versioned(self.manifest_path, Manifest, FORMAT)
+
     def _delete_unlisted(self) -> None:
         if not self.manifest_path.exists():
             return
         with locks.hold(self._lock("commit")):
-            parts = self._read_manifest().parts
+            parts = self.read_manifest().parts
             found = {*self.root.rglob("*"), *self.root.with_name("cache").glob("*")}
             for path in found.difference(map(self.path, parts), map(self.cache_path, parts)):
                 if _OWN_FILE.fullmatch(path.name):
                     remove(path)
 
-    def _read_manifest(self) -> Manifest:
-        if not self.manifest_path.exists():
-            return Manifest()
-        return read_versioned(self.manifest_path, Manifest, FORMAT)
-
     def _lock(self, name: str) -> Path:
         return self.root.with_name("locks") / name
+
+
+@lru_cache(maxsize=1)
+def _shared_manifest(lake: Lake, _text: bytes) -> Manifest:
+    """Every step takes a snapshot, and a year's manifest takes 20 ms to parse."""
+    return lake.read_manifest()
 
 
 @dataclass

@@ -65,7 +65,7 @@ def forget(
     forget_examples(workspace)
     print_record({"documents": removal.documents, "learned_by": removal.versions}, as_json)
     if removal.versions:
-        say("Those versions hold its words until `kotovec models prune` removes them.")
+        say("Those versions hold its words until `kotovec models prune --keep 1` removes them.")
     if workspace.registry.champion() in removal.versions:
         say(_way_to_a_clean_champion(workspace.registry))
 
