@@ -9,6 +9,7 @@ import numpy as np
 from gensim.models import Word2Vec
 from measure import arguments, print_table, stopwatch
 
+from kotovec.config.update import UpdateSettings
 from kotovec.model.model import Model
 from kotovec.storage.records import Document
 from kotovec.storage.versions import load_learner
@@ -17,7 +18,7 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.training import train
 from kotovec.word2vec.schedule import epochs_for
 
-RECIPES = {"classic": {"train": news.CLASSIC, "update": {"replay": 2}}, "ja": {"train": {}}}
+RECIPES = {"classic": {"train": news.CLASSIC, "update": {"replay": UpdateSettings().replay}}, "ja": {"train": {}}}
 HEADER = ["Model", "JWSAN", "livedoor", "New words known", "Their neighbours", "Neighbours kept"]
 ESTABLISHED_COUNT = 100
 

@@ -16,7 +16,7 @@ train:
 
 # Twenty passes have learned the old text well; more replay would overfit it.
 update:
-  replay: 1
+  replay: 0.75
 
 corpora:
   - path: hf://datasets/google/wiki40b/ja

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from kotovec.atomic import atomic, remove
 from kotovec.model.arrays import Arrays
-from kotovec.word2vec.fit import Position
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.weights import Weights
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kotovec.word2vec.fit import Position
+from kotovec.word2vec.position import Position
 
 
 def checkpointed(

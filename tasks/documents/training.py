@@ -15,7 +15,7 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.checkpointing import checkpointed
 from kotovec.tasks.documents.shelf import open_shelf
 from kotovec.word2vec.corpus import Corpus
-from kotovec.word2vec.fit import Position
+from kotovec.word2vec.position import Position
 
 
 def train_encoder(workspace: Workspace, name: TrainedName, version: str, source: str | None) -> str:

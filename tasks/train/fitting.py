@@ -16,7 +16,8 @@ from kotovec.storage.manifest import digest
 from kotovec.tasks.checkpointing import checkpointed
 from kotovec.tasks.train.lesson import Lesson
 from kotovec.tasks.train.plan import Plan
-from kotovec.word2vec.fit import Position, fit
+from kotovec.word2vec.fit import fit
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.schedule import epochs_for
 from kotovec.word2vec.update.growth import grow
 from kotovec.word2vec.update.inheritance import around_imported
@@ -85,7 +86,7 @@ def _check_memory(words: int, dim: int) -> None:
     needed = 3 * words * dim * 4  # The input, output and served matrices.
     available = psutil.virtual_memory().available
     if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()).isdigit():
-        available = min(available, int(limit) - psutil.Process().memory_info().rss)
+        available = min(available, max(int(limit) - psutil.Process().memory_info().rss, 0))
     if needed > available:
         raise KotovecError(
             f"{words:,} words of {dim:,} dimensions need {needed / 1e9:.1f} GB of memory, and "

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kotovec.text.spec import TokenizerSpec
+from kotovec.text.language import Span
+from kotovec.text.spec import TokenizerSpec, compound_joiner
 from kotovec.text.tokenizer import tokenizer
 
 _INFLECTING = tuple("うくぐすつぬぶむるい")
-# A token that tokenising does not find again, such as a user word, is not worth more tries.
+# A token that tokenising does not find again is not worth more tries.
 MAX_FAILURES = 2
 
 
@@ -53,7 +54,7 @@ def _longest_first(forms: list[Form]) -> list[Form]:
 def _read_form(token: str, sentence: str, spec: TokenizerSpec) -> Form | None:
     language = tokenizer(spec).language
     folded = language.fold(sentence)
-    span = next((span for span in language.spans(folded) if span.token == token), None)
+    span = _locate(token, language.spans(folded), compound_joiner(spec.language))
     if span is None or len(folded) != len(sentence):
         return None
     surface = sentence[span.start : span.end]
@@ -62,3 +63,18 @@ def _read_form(token: str, sentence: str, spec: TokenizerSpec) -> Form | None:
     lemmas = tokenizer(spec.model_copy(update={"form": "dictionary"})).language.spans(folded)
     lemma = next((each.token for each in lemmas if each.start == span.start), "") or surface
     return Form(stem(lemma) if surface.startswith(stem(lemma)) else surface, lemma)
+
+
+def _locate(token: str, spans: list[Span], joiner: str) -> Span | None:
+    """Where the token stands whole or else, as a compound does, in parts."""
+    if whole := next((span for span in spans if span.token == token), None):
+        return whole
+    words = [span for span in spans if span.token]
+    for first, opening in enumerate(words):
+        joined, last = opening.token, first
+        while token.startswith(joined) and joined != token and last + 1 < len(words):
+            last += 1
+            joined += joiner + words[last].token
+        if joined == token:
+            return Span(opening.start, words[last].end, token)
+    return None

@@ -14,6 +14,7 @@ from kotovec.tasks.train.forms import Form, count_forms, stem, uncapitalised
 from kotovec.tasks.train.lesson import Lesson
 from kotovec.tasks.train.plan import Plan
 from kotovec.text.spec import TokenizerSpec
+from kotovec.word2vec.update.compounds import Compounder
 from kotovec.word2vec.update.passage import Integers, Passage, positions, regrouped
 
 # Sentences to look at for each word: in the whole text, and in each passage of it.
@@ -29,7 +30,8 @@ def seen_spellings(plan: Plan, lesson: Lesson) -> SeenSpellings:
     # A numeral's spellings are endless, and of no use.
     is_word = np.append(~np.array(pc.utf8_is_digit(words), bool), False)
     total = plan.new_tokens.total() if plan.kind == "update" else int(lesson.counts.sum())
-    for passage in regrouped(text.passages()):
+    compounder = Compounder(lesson.compounds, plan.spec.language)
+    for passage in map(compounder, regrouped(text.passages())):
         share = len(passage.ids) / total
         size = max(MIN_PASSAGE_SAMPLE, share * max(MIN_SAMPLE, EFFORT / total))
         ids = positions(passage.words, words)

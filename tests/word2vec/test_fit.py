@@ -8,7 +8,8 @@ from kotovec.config.train import TrainSettings
 from kotovec.errors import KotovecError
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.engines import native
-from kotovec.word2vec.fit import Position, fit
+from kotovec.word2vec.fit import fit
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.schedule import Schedule, epochs_for
 from kotovec.word2vec.weights import Weights
 

@@ -13,15 +13,15 @@ class TrainSettings(Section):
     """Predict a word from each neighbour (skipgram) or from their mean (cbow)."""
     engine: Literal["native", "cuda", "gensim"] = "native"
     """native runs on the CPU and cuda on an NVIDIA GPU; gensim is the slower reference."""
-    dim: PositiveInt = 128
+    dim: PositiveInt = Field(default=128, le=2048)
     """Numbers in a vector."""
-    window: PositiveInt = 7
+    window: PositiveInt = Field(default=7, le=100)
     """Words on each side that count as context."""
     epochs: PositiveInt | None = None
     """Passes over the text. Empty makes more of them the smaller the corpus is."""
-    negatives: PositiveInt = 5
+    negatives: PositiveInt = Field(default=5, le=100)
     """Random words contrasted with each true one."""
-    draws: PositiveInt | None = None
+    draws: PositiveInt | None = Field(default=None, le=4000)
     """Random words that four neighbours share as their negatives. More is slower and less noisy."""
     sample: NonNegativeFloat = 1e-3
     """Words above this share of the text are thinned out. 0 keeps them all."""

@@ -18,7 +18,7 @@ from kotovec.word2vec.update.passage import Integers, Passage, offsets_of, posit
 from kotovec.word2vec.update.scratch import write_corpus
 
 if TYPE_CHECKING:
-    from kotovec.word2vec.fit import Position
+    from kotovec.word2vec.position import Position
 
 
 @dataclass(frozen=True)

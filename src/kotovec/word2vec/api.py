@@ -9,7 +9,8 @@ from kotovec.model.model import Model
 from kotovec.progress import progress
 from kotovec.word2vec.encoding import Sentences, encode
 from kotovec.word2vec.engines.cuda_check import check_engine
-from kotovec.word2vec.fit import Position, fit
+from kotovec.word2vec.fit import fit
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.schedule import epochs_for
 from kotovec.word2vec.serving import serve
 from kotovec.word2vec.weights import Weights

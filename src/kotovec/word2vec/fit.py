@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from pydantic import BaseModel
-
 from kotovec.config.train import TrainSettings
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Floats, Longs
@@ -12,24 +10,11 @@ from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.engines.cuda_check import check_engine
 from kotovec.word2vec.engines.engine import Engine, Job, run_engine
 from kotovec.word2vec.engines.native import NativeEngine
-from kotovec.word2vec.schedule import Schedule
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.weights import Weights
 
 DIVERGED = 10
 """A loss this many times that of guessing means that the vectors are running away."""
-
-
-class Position(BaseModel, frozen=True):
-    """How far a run has come. With the weights, it is all that resuming needs."""
-
-    epoch: int = 0
-    place: int = 0
-    """Blocks done in this epoch."""
-    losses: tuple[float, ...] = ()
-    """Of each finished epoch: the mean loss of a true pair together with its negatives."""
-    loss_sum: float = 0
-    pairs: float = 0
-    fraction: float = 0
 
 
 def fit(
@@ -52,7 +37,7 @@ def fit(
     schedule = job.schedule
     for report in run_engine(engine or _engine(job), job, at.epoch, at.place):
         _check_loss(report.loss, report.pairs, settings)
-        at = _advance(at, schedule, report.blocks, report.loss, report.pairs)
+        at = at.after(schedule, report.blocks, report.loss, report.pairs)
         if report.whole:
             yield at
 
@@ -68,17 +53,6 @@ def _engine(job: Job) -> Engine:
 
         return CudaEngine(job)
     return NativeEngine(job)
-
-
-def _advance(at: Position, schedule: Schedule, blocks: int, loss: float, pairs: float) -> Position:
-    place, loss, pairs = at.place + blocks, at.loss_sum + loss, at.pairs + pairs
-    fraction = schedule.fraction(at.epoch, place)
-    if place == schedule.blocks:
-        losses = (*at.losses, loss / max(pairs, 1))
-        return Position(epoch=at.epoch + 1, losses=losses, fraction=fraction)
-    return Position(
-        epoch=at.epoch, place=place, losses=at.losses, loss_sum=loss, pairs=pairs, fraction=fraction
-    )
 
 
 def _check_loss(loss: float, pairs: float, settings: TrainSettings) -> None:

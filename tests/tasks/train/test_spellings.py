@@ -37,3 +37,19 @@ def test_case_and_script_are_spellings_too(tmp_path, language, pattern, written,
     model = learn(workspace_in(language, tmp_path), text(pattern, **{written: 9, token: 2}))
     assert model.spellings(token) == [written, token]
     assert model.spellings("then") == ["then"]
+
+
+@pytest.mark.parametrize(
+    ("language", "pattern", "written", "token"),
+    [
+        ("ja", "{}を{}台買った。", "KP-3000", "kp3000"),
+        ("en", "A {} rang {} times.", "Blue Note", "blue_note"),
+    ],
+)
+def test_a_compound_is_spelled_as_it_was_written(tmp_path, language, pattern, written, token):
+    workspace = workspace_in(language, tmp_path)
+    others = {f"{a}{b}x": 2 for a in "abcdefghij" for b in "abcdefghij"}
+    learn(workspace, text(pattern, **others))
+    fresh = {f"{word}y": 1 for word in others}
+    model = learn(workspace, text(pattern, **fresh, **{written: 12}))
+    assert model.spelling(token) == written

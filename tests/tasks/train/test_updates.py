@@ -8,6 +8,7 @@ from kotovec.errors import KotovecError
 from kotovec.model.arrays import unit
 from kotovec.storage.views import run_query
 from kotovec.tasks.sentences.build import build_sentences
+from kotovec.tasks.train import fitting
 from kotovec.tasks.train.training import train
 
 
@@ -140,6 +141,8 @@ def test_too_little_text_is_refused(workspace, documents, cause):
     assert workspace.registry.versions() == []
 
 
-def test_a_run_that_cannot_fit_in_memory_is_refused(trained):
+def test_a_run_that_cannot_fit_in_memory_is_refused(trained, tmp_path, monkeypatch):
+    (tmp_path / "memory.max").write_text("1000000\n")
+    monkeypatch.setattr(fitting, "CONTAINER_LIMIT", tmp_path / "memory.max")
     with pytest.raises(KotovecError, match="GB of memory"):
-        train(open_workspace(trained.root, train={"dim": 10**10}), full=True)
+        train(trained, full=True)

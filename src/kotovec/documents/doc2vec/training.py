@@ -6,7 +6,8 @@ from kotovec.errors import KotovecError
 from kotovec.model.arrays import Arrays
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.engines.engine import Job
-from kotovec.word2vec.fit import Position, fit
+from kotovec.word2vec.fit import fit
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.weights import Weights
 
 

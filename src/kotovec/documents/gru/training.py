@@ -11,7 +11,7 @@ from kotovec.errors import KotovecError
 from kotovec.model.arrays import Arrays, unit
 from kotovec.model.model import Model
 from kotovec.word2vec.corpus import Corpus
-from kotovec.word2vec.fit import Position
+from kotovec.word2vec.position import Position
 from kotovec.word2vec.update.passage import Integers
 
 EPOCHS = 10

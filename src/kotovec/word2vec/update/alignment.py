@@ -10,7 +10,7 @@ from kotovec.word2vec.weights import Weights
 
 LANDMARKS = 20_000
 # With fewer landmarks than this for each dimension, a fitted map would mostly follow noise.
-LANDMARKS_A_DIMENSION = 10
+LANDMARKS_A_DIMENSION = 30
 
 
 def align(weights: Weights, served: Model, parent: Model, parent_rows: Integers) -> None:

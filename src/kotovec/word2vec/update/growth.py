@@ -14,7 +14,7 @@ from kotovec.word2vec.weights import Weights
 ROWS_AT_ONCE = 1 << 14
 # New words' contexts are looked for in this many tokens.
 CONTEXT_TOKENS = 1 << 23
-CONTEXT_PULL = 0.5
+CONTEXT_PULL = 0.4
 # About how long the rows are that these constants were chosen for. Imported ones may differ.
 TRAINED_LENGTH = 3
 
