@@ -54,7 +54,8 @@ def readers_folder(tmp_path_factory, prefect_server, news, samples):
     folder, sample = tmp_path_factory.mktemp("reader"), samples["ja"]
     workspace = Workspace.open(folder / "workspace", {"crawl": {"delay": 0}})
     encyclopaedia = Corpus(path=str(sample.encyclopaedia), source="wikipedia")
-    trigger(workspace, "ingest", corpora=[encyclopaedia])
+    (crm := folder / "crm.csv").write_text("id,text\n1042,猫の餌について相談を受けた。\n", "utf-8")
+    trigger(workspace, "ingest", corpora=[encyclopaedia, Corpus(path=str(crm))])
     trigger(workspace, "train")
     for stories, day in zip(sample.days, DAYS, strict=False):
         news.publish(stories, day)

@@ -29,6 +29,19 @@ WIKIPEDIA = re.compile(r"hf://datasets/\S+[/.](ja|en)\b")
 USUAL_ADDRESSES = {"Prefect UI": "127.0.0.1:4200", "Explorer": "127.0.0.1:4300"}
 
 
+def commands_to_run(block):
+    commands = (command.removeprefix("uv run ") for command in block.commands())
+    return [command for command in commands if not NOT_RUN.match(command)]
+
+
+def examples(page):
+    for block in blocks(page):
+        is_shell = block.language in ("sh", "console")
+        runs = commands_to_run(block) if is_shell else block.language in ("python", "sql", "yaml")
+        if runs and not block.notes:
+            yield block
+
+
 class Reader:
     def __init__(self, news, samples, servers):
         self._news, self._samples, self._servers = news, samples, servers
@@ -44,8 +57,8 @@ class Reader:
         print(f"\n{block.place}")
         match block.language:
             case "sh" | "console":
-                for command in block.commands():
-                    self._type(command.removeprefix("uv run "))
+                for command in commands_to_run(block):
+                    self._type(command)
             case "python":
                 exec(compile(self._local(block.text), block.place, "exec"), self._names)
             case "sql":
@@ -56,8 +69,6 @@ class Reader:
                 self._type("kotovec run")
 
     def _type(self, command):
-        if NOT_RUN.match(command):
-            return
         print(f"$ {command}")
         command = self._local(command)
         if command.startswith("kotovec init") and not any("export" in c for c in self._preamble):
@@ -109,12 +120,11 @@ def reader(folder, news, samples, monkeypatch):
 
 
 # test_readmes.py holds README.ja.md to the examples of README.md.
-@pytest.mark.parametrize("page", [p for p in PAGES if any(blocks(p)) and p != "README.ja.md"])
+@pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p)) and p != "README.ja.md"])
 def test_the_examples_run(page, reader):
     for block in blocks(page):
         if name := block.notes.get("file"):
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(block.text, encoding="utf-8")
-    for block in blocks(page):
-        if not block.notes:
-            reader.follow(block)
+    for block in examples(page):
+        reader.follow(block)
