@@ -18,7 +18,7 @@ def no_extra(monkeypatch):
 
 def test_without_the_extra_no_sentence_is_read(no_extra):
     sentences = iter([["猫", "犬"]])
-    with pytest.raises(KotovecError, match=r"kotovec\[cuda\].*native"):
+    with pytest.raises(KotovecError, match=r"pip install torch triton.*native"):
         kotovec.train(sentences, engine="cuda", min_count=1)
     assert list(sentences)
 
@@ -27,7 +27,7 @@ def test_without_the_extra_the_train_step_prepares_nothing(no_extra, tmp_path, m
     workspace = open_workspace(tmp_path, train={"engine": "cuda"})
     add(workspace, [article(1)])
     monkeypatch.setattr(version, "make_version", None)
-    with pytest.raises(KotovecError, match=r"kotovec\[cuda\]"):
+    with pytest.raises(KotovecError, match=r"pip install torch triton"):
         train(workspace)
 
 

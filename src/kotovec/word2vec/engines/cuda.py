@@ -88,7 +88,7 @@ class CudaEngine:
     def _launch(self, places: Longs, starts: torch.Tensor, rates: torch.Tensor, key: int) -> None:
         """Queues one batch. `starts` is the GPU's copy of `places`."""
         blocks, words, size = len(places), len(self._job.counts), len(self._job.corpus)
-        replay_start = self._job.corpus.replay_start
+        replay_start = int(self._job.corpus.replay_start)
         passages, notes, shape = self._passages, self._notes, Shape(*map(tl.constexpr, self.shape))
         with self._feed.text(places, starts) as text:
             read_passages[blocks,](

@@ -22,7 +22,7 @@ def check_engine(settings: TrainSettings) -> None:
 
 def _obstacle() -> str | None:
     if not (find_spec("torch") and find_spec("triton")):
-        return "PyTorch or Triton is missing. On Linux, run `pip install 'kotovec[cuda]'`"
+        return "the cuda extra is missing. On Linux, run `pip install torch triton`"
     import torch
     import triton
 
