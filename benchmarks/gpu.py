@@ -1,7 +1,7 @@
 """The cuda engine beside the native one on jawiki. Needs only NumPy, Numba, PyTorch and Triton.
 
-It reads DATA/eval/ja/jwsan-1400.csv and TOKENS/jawiki.txt, which has a sentence a line and spaces
-between tokens. `--write-tokens` makes that file from DATA/jawiki, on any machine that has kotovec
+It reads DATA_DIR/eval/ja/jwsan-1400.csv and TOKENS/jawiki.txt: a sentence a line, with spaces
+between tokens. `--write-tokens` makes that file from DATA_DIR/jawiki, on any machine with kotovec
 installed. With TRITON_INTERPRET=1, `--quick` runs without a GPU.
 """
 
