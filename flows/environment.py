@@ -60,7 +60,6 @@ def for_local_client(api_url: str, host: str, credentials: str | None) -> Variab
         "PREFECT_API_KEY": None,
         "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
         "PREFECT_CLIENT_CSRF_SUPPORT_ENABLED": "false",
-        "PREFECT_CLIENT_MAX_RETRIES": "3",  # 14 s, which is enough to sit out a restart.
         "no_proxy": f"{unproxied},{host}" if unproxied else host,
     }
 

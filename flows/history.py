@@ -1,12 +1,13 @@
 """Keeps Prefect's history true when a run could not report its own end."""
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 import httpx
-from prefect import State, get_client
+from prefect import State
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.client.schemas.objects import StateType
@@ -45,7 +46,7 @@ def settle(workspace: Workspace) -> None:
         for record in last_runs(workspace)
         if record.state == "Crashed" or (record.ended_at and record.ended_at < lately)
     }
-    with get_client(sync_client=True) as client:
+    with _client() as client:
         for run_id in _open_runs(client, "id", list(ended)):
             client.set_flow_run_state(run_id, final_state(ended[run_id]), force=True)
         _crash_parts(client, [run_id for run_id, record in ended.items() if not record.ended_at])
@@ -60,7 +61,7 @@ def forget_backlog(deployments: list[UUID]) -> None:
             "expected_start_time": {"before_": datetime.now(UTC)},
         }
     )
-    with get_client(sync_client=True) as client:
+    with _client() as client:
         for run_id in _open_runs(client, "deployment_id", deployments):
             client.set_flow_run_state(run_id, Crashed(message=KILLED), force=True)
         for run in client.read_flow_runs(flow_run_filter=missed):
@@ -70,8 +71,7 @@ def forget_backlog(deployments: list[UUID]) -> None:
 
 def flush() -> None:
     """Logs and task states travel in the background: see them arrive before the server stops."""
-    with SyncClientContext.get_or_create() as context, suppress(httpx.HTTPError):
-        client = context.client
+    with _client() as client, suppress(httpx.HTTPError):
         client.hello()  # There is no use in waiting for one that is away.
         APILogHandler().flush()
         EventsWorker.drain_all(timeout=_PATIENCE_SECONDS)
@@ -82,6 +82,12 @@ def flush() -> None:
                     break
             time.sleep(0.02)
     finished_tasks.clear()
+
+
+@contextmanager
+def _client() -> Iterator[SyncPrefectClient]:
+    with SyncClientContext.get_or_create() as context:
+        yield context.client
 
 
 def _crash_parts(client: SyncPrefectClient, killed: list[UUID]) -> None:

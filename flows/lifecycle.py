@@ -14,11 +14,11 @@ from prefect import State
 from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 from prefect.exceptions import Abort, TerminationSignal
-from prefect.runtime import deployment
 from prefect.states import Cancelled
 
 from kotovec.flows import history
 from kotovec.flows.failures import explain
+from kotovec.flows.parameters import deployment_name
 from kotovec.storage.manifest import digest
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.journal import RunRecord, recording
@@ -43,7 +43,7 @@ def journalled(workspace: Workspace, context: FlowRunContext, flow: str) -> Iter
         id=str(run.id),
         flow=flow,
         name=run.name,
-        deployment=deployment.name if run.deployment_id else None,
+        deployment=deployment_name(context),
         job=digest(flow, run.parameters),
     )
     with recording(workspace, record) as twins:

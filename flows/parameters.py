@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Annotated, ParamSpec, TypeVar
 
 from prefect import Flow
-from prefect.runtime import deployment, flow_run
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.context import FlowRunContext
 from pydantic import Field
 
 P = ParamSpec("P")
@@ -28,8 +29,16 @@ def kotovec_flow(function: Callable[P, R]) -> Flow[P, R]:
     )
 
 
+def deployment_name(context: FlowRunContext) -> str | None:
+    """`prefect.runtime` would open a client of its own for each question."""
+    assert isinstance(context.client, SyncPrefectClient)
+    deployment = context.flow_run.deployment_id if context.flow_run else None
+    return context.client.read_deployment(deployment).name if deployment else None
+
+
 def _run_name() -> str:
-    action = str(flow_run.flow_name).removeprefix("kotovec-")
-    if not flow_run.parent_flow_run_id:
-        action = deployment.name or action
+    context = FlowRunContext.get()
+    assert context
+    assert context.flow
+    action = deployment_name(context) or context.flow.name.removeprefix("kotovec-")
     return f"{action} {datetime.now():%Y-%m-%d %H:%M:%S}"

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 from kotovec.cli.app import app
 from kotovec.storage.records import Document
 from kotovec.tasks.journal import RunRecord, recording
+from kotovec.tasks.train.training import train
 
 
 @pytest.fixture
@@ -75,6 +77,21 @@ def test_a_project_with_a_folder_that_would_be_emptied_is_no_workspace(tmp_path,
     result = CliRunner().invoke(app, ["--workspace", str(tmp_path), "init"])
     assert "would delete" in str(result.exception)
     assert not (tmp_path / "kotovec.yaml").exists()
+
+
+def test_forget_names_a_way_back_that_keeps_imported_vectors(trained, kotovec, tmp_path):
+    vectors = str(tmp_path / "vectors.txt")
+    assert kotovec("export", vectors, "--format", "word2vec-text").exit_code == 0
+    assert kotovec("import", vectors).exit_code == 0
+    assert "secret" in learn(trained, [article(1, extra="secret")], "office")
+
+    advice = kotovec("forget", "office").stderr.splitlines()[-1]
+    *commands, last = re.findall("`kotovec (.+?)`", advice)
+    assert [kotovec(*command.split()).exit_code for command in commands] == [0, 0]
+    assert last == "train"
+    train(trained)
+    model = trained.registry.load()
+    assert (model.manifest.imported, "secret" in model) == (True, False)
 
 
 def test_stored_text_cannot_command_the_terminal(trained, kotovec):
