@@ -1,6 +1,8 @@
 """The three lists of a comparison."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress, starmap
 
 import numpy as np
 
@@ -47,10 +49,10 @@ def find_trends(comparison: Comparison, top: int) -> dict[str, list[Finding]]:
     else:
         new = _unseen(comparison, sample, list(rising))
     lists = {"new": new, "rising": risen, "moved": meanings.moved}
-    return {
-        name: _described(comparison, sample, meanings, dict(list(scores.items())[:top]))
-        for name, scores in lists.items()
-    }
+    best = {name: list(scores.items())[:top] for name, scores in lists.items()}
+    words = list(dict.fromkeys(word for scores in best.values() for word, _ in scores))
+    describe = _describer(comparison, sample, meanings, words)
+    return {name: list(starmap(describe, scores)) for name, scores in best.items()}
 
 
 def _words(sample: Sample, ids: list[int]) -> list[str]:
@@ -84,38 +86,36 @@ def mentions_of(comparison: Comparison, words: list[str]) -> Mentions:
     )
 
 
-def _described(
-    comparison: Comparison, sample: Sample, meanings: Meanings, scores: dict[str, float]
-) -> list[Finding]:
-    ids = positions(strings(scores), sample.passage.words)
-    before, after = (sample.shares(side, ids) for side in (comparison.before, comparison.after))
-    return [
-        Finding(
-            word,
-            comparison.model.spelling(word),
-            float(score),
-            before[index],
-            after[index],
-            *_neighbours(comparison, meanings, word),
-        )
-        for index, (word, score) in enumerate(scores.items())
-    ]
-
-
-def _neighbours(comparison: Comparison, meanings: Meanings, word: str) -> list[list[str]]:
-    """A version's own, unless it cannot tell: it barely moves a word, and has no periods."""
+def _describer(
+    comparison: Comparison, sample: Sample, meanings: Meanings, words: list[str]
+) -> Callable[[str, float], Finding]:
+    """The text and the models are each searched once, for all of `words`."""
     model, parent = comparison.model, comparison.parent
-    before, after = _known_neighbours(parent, word), _known_neighbours(model, word)
-    if word in meanings.estimates and (word in meanings.moved or not parent):
-        by_use = _neighbours_by_use(parent or model, word, meanings.estimates[word])
-        before, after = before or by_use[0], by_use[1]
-    return [list(map(model.spelling, words[:NEIGHBOURS])) for words in (before, after)]
+    ids = positions(strings(words), sample.passage.words)
+    shares = dict(zip(words, sample.shares(ids, comparison.before, comparison.after), strict=True))
+    earlier, later = (_known_neighbours(each, words) for each in (parent, model))
+
+    def describe(word: str, score: float) -> Finding:
+        before, after = earlier.get(word, []), later.get(word, [])
+        # A version's own neighbours cannot tell: it barely moves a word, and has no periods.
+        if word in meanings.estimates and (word in meanings.moved or not parent):
+            by_use = _neighbours_by_use(parent or model, word, meanings.estimates[word])
+            before, after = before or by_use[0], by_use[1]
+        before, after = (list(map(model.spelling, near[:NEIGHBOURS])) for near in (before, after))
+        share_before, share_after = shares[word]
+        spelling = model.spelling(word)
+        return Finding(word, spelling, float(score), share_before, share_after, before, after)
+
+    return describe
 
 
-def _known_neighbours(model: Model | None, word: str) -> list[str]:
-    if model is None or (row := model.vocabulary.find(word)) is None:
-        return []
-    return [model.vocabulary[i] for i in model.neighbours(np.array([row]), NEIGHBOURS)[0][0]]
+def _known_neighbours(model: Model | None, words: list[str]) -> dict[str, list[str]]:
+    if model is None:
+        return {}
+    rows = rows_in(model, strings(words))
+    found, _ = model.neighbours(rows[rows >= 0], NEIGHBOURS)
+    named = ([model.vocabulary[row] for row in near] for near in found)
+    return dict(zip(compress(words, rows >= 0), named, strict=True))
 
 
 def _neighbours_by_use(model: Model, word: str, estimates: Floats) -> list[list[str]]:

@@ -45,12 +45,10 @@ def compare_meanings(comparison: Comparison, sample: Sample, rising: Collection[
     is_after = comparison.after[senses.mention_documents]
     before, after = (np.bincount(senses.mention_words, side) for side in (~is_after, is_after))
     noise = np.sqrt(1 / before + 1 / after)
-    estimates = senses.estimate(is_after)
-    change = _change(estimates, senses.known)
-
     # Dealing each word's documents to the two sides at random shows what chance alone does.
     shuffled = np.argsort(senses.mention_words + np.random.default_rng(0).random(len(is_after)))
-    by_chance = _change(senses.estimate(is_after[shuffled]), senses.known)
+    estimates, dealt = senses.estimate(is_after), senses.estimate(is_after[shuffled])
+    change, by_chance = _change(estimates, senses.known), _change(dealt, senses.known)
     is_real = discoveries(stdtr(FREEDOM, -_standardised(change, noise, by_chance)), len(change))
 
     scores = _standardised(change, noise, change)

@@ -65,12 +65,14 @@ class Sample:
         """For each word, how many of these documents of the catalogue use it."""
         return np.asarray(documents[self.rows].astype(np.float32) @ self.holds, np.int64)
 
-    def shares(self, documents: Mask, words: Integers) -> list[float]:
-        """For each of these words, the share of those documents that use it, templates included."""
-        places = np.flatnonzero(np.isin(self.passage.ids, words))
+    def shares(self, words: Integers, *sides: Mask) -> list[list[float]]:
+        """For each word, the share of each side's documents that use it, templates included."""
+        is_wanted = np.isin(np.arange(len(self.passage.words)), words)
+        places = np.flatnonzero(is_wanted[self.passage.ids])
         holders, ids = self.rows[self.documents_at(places)], self.passage.ids[places]
-        total, is_counted = max(int(documents[self.rows].sum()), 1), documents[holders]
-        return [len(np.unique(holders[is_counted & (ids == word)])) / total for word in words]
+        totals = [(side, max(int(side[self.rows].sum()), 1)) for side in sides]
+        by_word = (np.unique(holders[ids == word]) for word in words)
+        return [[int(side[rows].sum()) / total for side, total in totals] for rows in by_word]
 
     def documents_at(self, places: Integers) -> Integers:
         return np.searchsorted(self.starts, places, "right") - 1

@@ -64,7 +64,7 @@ def test_trends_comparisons_and_cards_are_browsed(page, visit):
     expect(link).to_have_attribute("href", re.compile("^https://news.example/6/"))
 
     page.get_by_role("navigation").get_by_role("link", name="Compare").click()
-    expect(panel(page, "Words").get_by_role("link", name="gadget")).to_be_visible()
+    expect(panel(page, "Words").get_by_role("link", name="gadget").first).to_be_visible()
     page.get_by_label("A word").fill("fruita")
     page.get_by_role("button", name="Compare").click()
     expect(panel(page, "fruita in v0001").get_by_role("link").first).to_contain_text("fruit")
