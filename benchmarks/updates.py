@@ -18,7 +18,10 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.training import train
 from kotovec.word2vec.schedule import epochs_for
 
-RECIPES = {"classic": {"train": news.CLASSIC, "update": {"replay": UpdateSettings().replay}}, "ja": {"train": {}}}
+RECIPES = {
+    "classic": {"train": news.CLASSIC, "update": {"replay": UpdateSettings().replay}},
+    "ja": {"train": {}},
+}
 HEADER = ["Model", "JWSAN", "livedoor", "New words known", "Their neighbours", "Neighbours kept"]
 ESTABLISHED_COUNT = 100
 
@@ -129,7 +132,8 @@ def compare(study: Study, batches: int, with_gensim: bool) -> None:
     if with_gensim:
         peer, peer_seconds = gensim_updates(study, workspace)
         rows.append(judge.row("gensim's updates", peer))
-        print(f"gensim took {peer_seconds:.1f} s: {peer_seconds / seconds:.1f} times as long.")
+        timing = [f"{batches} updates", seconds, peer_seconds, peer_seconds / seconds]
+        print_table([f"`{study.recipe}`", "Seconds", "gensim, seconds", "Ratio"], [timing])
     print_table(HEADER, rows)
 
 

@@ -77,9 +77,9 @@ class Checkpoints:
         self.clear()
         return None
 
-    def batches(self) -> frozenset[int]:
+    def batches(self) -> frozenset[int] | None:
         """Those that the interrupted run was learning, if there is one."""
-        return next((state.batches for _, state in self._states()), frozenset())
+        return next((state.batches for _, state in self._states()), None)
 
     def clear(self) -> None:
         for path in list(self.root.glob("*")):

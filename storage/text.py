@@ -88,15 +88,12 @@ class Text:
             passages.append(passage.take(rows[:: len(rows) * len(parts) // sentences + 1]))
         return join(passages)
 
-    def find(self, keys: Integers) -> Passage:
+    def find(self, keys: Integers) -> Iterator[Passage]:
         """The sentences with these keys."""
-        keys = np.unique(keys)
-        return join(Passage.take(*self._live(*found)) for found in self._ranges(keys, keys + 1))
+        return self._between(np.unique(keys), 1)
 
     def documents(self, serials: Integers) -> Iterator[Passage]:
-        starts = np.unique(serials) << POSITION_BITS
-        for part, rows in self._ranges(starts, starts + (1 << POSITION_BITS)):
-            yield Passage.take(*self._live(part, rows))
+        return self._between(np.unique(serials) << POSITION_BITS, 1 << POSITION_BITS)
 
     def written(self, keys: Integers) -> dict[int, str]:
         """The text of the sentences with these keys."""
@@ -123,6 +120,10 @@ class Text:
         for part, first, group in zip(self._parts, firsts, groups, strict=False):
             if len(group):
                 yield self._live(part, group - first)
+
+    def _between(self, firsts: Integers, span: int) -> Iterator[Passage]:
+        for part, rows in self._ranges(firsts, firsts + span):
+            yield Passage.take(*self._live(part, rows))
 
     def _ranges(self, lows: Integers, highs: Integers) -> Iterator[tuple[Part, Integers]]:
         for part in self._parts if len(lows) else ():

@@ -50,7 +50,7 @@ def progress(description: str, total: float | None, unit: str) -> Iterator[Advan
     meter = Meter(description, total, unit)
     # A log file would keep every redraw, so there the bar gives way to a line now and then.
     bar = tqdm(desc=description, total=total, unit=unit, unit_scale=True, delay=1, disable=None)
-    line_due = LINE_SECONDS
+    line_due: float = LINE_SECONDS
 
     def advance(amount: float) -> None:
         nonlocal line_due

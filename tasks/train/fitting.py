@@ -4,24 +4,20 @@ import zlib
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import psutil
 
 from kotovec.config.train import TrainSettings
 from kotovec.errors import KotovecError
-from kotovec.model.arrays import Floats
 from kotovec.progress import progress
 from kotovec.storage.checkpoints import Checkpoints
 from kotovec.storage.manifest import digest
 from kotovec.tasks.checkpointing import checkpointed
+from kotovec.tasks.train.approach import choose_approach
 from kotovec.tasks.train.lesson import Lesson
 from kotovec.tasks.train.plan import Plan
 from kotovec.word2vec.fit import fit
 from kotovec.word2vec.position import Position
 from kotovec.word2vec.schedule import epochs_for
-from kotovec.word2vec.update.growth import grow
-from kotovec.word2vec.update.inheritance import around_imported
-from kotovec.word2vec.update.rates import update_epochs, word_rates
 from kotovec.word2vec.weights import Weights
 
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -30,11 +26,12 @@ CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 def learn(
     plan: Plan, lesson: Lesson, settings: TrainSettings, checkpoints: Checkpoints
 ) -> tuple[Weights, Position]:
-    recipe, rates = _recipe_and_rates(plan, lesson, settings)
+    approach = choose_approach(plan, lesson, settings)
+    recipe, rates = approach.recipe, approach.rates
     _check_memory(lesson.lexicon.size, recipe.dim)
     run, corpus = _identify_run(plan, lesson, recipe), lesson.corpus
     restored = checkpoints.restore(run, lesson.lexicon.size, recipe.dim)
-    position, weights = restored or (Position(), _starting_weights(plan, lesson, recipe))
+    position, weights = restored or (Position(), approach.start())
     steps = fit(weights, corpus, lesson.lexicon.own_counts, recipe, rates=rates, resume=position)
     total = corpus.epoch_tokens * epochs_for(len(corpus), recipe)
     save = partial(checkpoints.save, run, plan.new.batches, weights=weights)
@@ -42,31 +39,8 @@ def learn(
         for reached in checkpointed(steps, save, recipe.checkpoint_seconds):
             advance(int(total * (reached.fraction - position.fraction)))
             position = reached
+    approach.finish(weights)
     return weights, position
-
-
-def _recipe_and_rates(
-    plan: Plan, lesson: Lesson, settings: TrainSettings
-) -> tuple[TrainSettings, Floats | None]:
-    if plan.parent is None or plan.anchor is None or plan.kind != "update":
-        return settings, None
-    counts, words = lesson.lexicon.own_counts, lesson.lexicon.vocabulary
-    full_epochs = epochs_for(int(counts.sum()), settings)
-    changes = {"dim": plan.parent.model.dim, "epochs": update_epochs(full_epochs)}
-    in_parent = np.append(plan.parent.model.counts, 0)[lesson.parent_rows]
-    in_anchor = np.append(plan.anchor.model.counts, 0)[plan.anchor.rows_of(words)]
-    recent_uses = (lesson.counts - in_anchor) * (lesson.corpus.new_uses(len(words)) > 0)
-    rates = word_rates(counts, recent_uses, in_parent <= lesson.inherited, full_epochs)
-    if plan.parent.model.manifest.imported:
-        rates = around_imported(rates, lesson.inherited, plan.parent.model.raw)
-    return settings.model_copy(update=changes), rates
-
-
-def _starting_weights(plan: Plan, lesson: Lesson, recipe: TrainSettings) -> Weights:
-    if plan.parent is None or plan.kind != "update":
-        return Weights.random(lesson.lexicon.size, recipe.dim, recipe.seed)
-    parent, counts = plan.parent.model, lesson.lexicon.own_counts
-    return grow(parent.raw, parent.output, lesson.parent_rows, lesson.corpus, counts, recipe)
 
 
 def _identify_run(plan: Plan, lesson: Lesson, recipe: TrainSettings) -> str:

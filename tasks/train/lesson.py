@@ -1,27 +1,34 @@
 """Turns a plan into a vocabulary and a corpus of its ids."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import compress
 
 import numpy as np
 
 from kotovec.config.settings import Settings
+from kotovec.config.train import TrainSettings
 from kotovec.errors import KotovecError
-from kotovec.storage.text import Text, is_held_out, superseded_by
+from kotovec.model.manifest import VersionManifest
+from kotovec.storage.text import Text, superseded_by
 from kotovec.storage.versions import load_lexicon
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.compounds import new_compounds, recent_text
+from kotovec.tasks.train.corpus import update_corpus, whole_corpus
 from kotovec.tasks.train.plan import Plan
 from kotovec.text.tokenizer import tokenizer
 from kotovec.word2vec.corpus import Corpus
-from kotovec.word2vec.schedule import epochs_for
 from kotovec.word2vec.update.compounds import Compound, Compounder
 from kotovec.word2vec.update.lexicon import Lexicon
 from kotovec.word2vec.update.measures import Learner
-from kotovec.word2vec.update.passage import Integers, Passage, positions, ranges, regrouped, strings
-from kotovec.word2vec.update.rates import update_epochs
-from kotovec.word2vec.update.scratch import Piece, write_corpus
+from kotovec.word2vec.update.passage import (
+    Integers,
+    Passage,
+    positions,
+    regrouped,
+    strings,
+)
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,8 @@ class Lesson:
 
 
 def prepare(workspace: Workspace, plan: Plan) -> Lesson:
-    if plan.parent and plan.anchor and plan.kind == "update":
-        return _next_lesson(workspace, plan, plan.parent, plan.anchor)
+    if plan.lineage:
+        return _next_lesson(workspace, plan, *plan.lineage)
     return _first_lesson(workspace, plan)
 
 
@@ -65,7 +72,7 @@ def _first_lesson(workspace: Workspace, plan: Plan) -> Lesson:
     # A compound from forgotten text must not live on in the manifest.
     compounds = tuple(compress(compounds, positions(compounder.names, words) >= 0))
     parent_rows = plan.parent.rows_of(words) if plan.parent else np.full(len(words), -1)
-    corpus = write_corpus(_encode(plan.text.passages(), compounder, lexicon), workspace.checkpoints)
+    corpus = whole_corpus(workspace, plan, compounder, lexicon)
     return Lesson(lexicon, compounds, parent_rows, corpus)
 
 
@@ -93,14 +100,19 @@ def _next_lesson(workspace: Workspace, plan: Plan, parent: Learner, anchor: Lear
         earlier.append(holding.keys)
 
     admission = lexicon.admit(settings.train, _pinned(plan, settings))
+    is_new = admission.previous_rows < 0
+    if _admits_more(settings.train, manifest):  # Such words waited too long to have sightings.
+        entering = lexicon.vocabulary.filter(is_new)
+        earlier += [passage.holding(entering).keys for passage in regrouped(plan.old.passages())]
     revisited = plan.old.find(np.concatenate([admission.sightings, *earlier]))
-    random = np.random.default_rng([settings.train.seed, update])
-    replay = round(settings.update.replay * (plan.new_tokens.total() + len(revisited.ids)))
-    epochs = update_epochs(epochs_for(int(lexicon.own_counts.sum()), settings.train))
-    new = _encode(chain(plan.new.passages(), [revisited]), compounder, lexicon)
-    old = _encode(plan.old.sample(epochs * replay, random), compounder, lexicon)
-    corpus = write_corpus(new, workspace.checkpoints, old, replay)
+    corpus = update_corpus(workspace, plan, compounder, lexicon, revisited, is_new)
     return Lesson(lexicon, manifest.compounds + found, admission.previous_rows, corpus)
+
+
+def _admits_more(settings: TrainSettings, parent: VersionManifest) -> bool:
+    before = parent.settings.get("train", {})
+    has_lower_bar = settings.min_count < before.get("min_count", 0)
+    return bool(has_lower_bar or settings.max_words > before.get("max_words", math.inf))
 
 
 def _replaced(plan: Plan) -> Iterator[Passage]:
@@ -113,13 +125,3 @@ def _pinned(plan: Plan, settings: Settings) -> set[str]:
     typed = settings.update.pinned_words
     tokens = [token for word in typed for token in tokenizer(plan.spec).tokenize(word)]
     return {*plan.spec.user_tokens, *typed, *tokens}
-
-
-def _encode(
-    passages: Iterable[Passage], compounder: Compounder, lexicon: Lexicon
-) -> Iterator[Piece]:
-    for passage in map(compounder, regrouped(passages)):
-        ids = positions(passage.words, lexicon.vocabulary).take(passage.ids)
-        held_out = np.flatnonzero(is_held_out(passage.keys))
-        ids[ranges(passage.offsets[held_out], passage.offsets[held_out + 1])] = -1
-        yield ids, passage.lengths

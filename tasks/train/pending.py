@@ -7,6 +7,9 @@ from kotovec.storage.tables import sentences_table
 from kotovec.storage.workspace import Workspace
 from kotovec.text.spec import TokenizerSpec
 
+# Updates keep the base's matrices and its coordinates.
+FIXED_BY_THE_BASE = {"dim", "algorithm", "centre", "whitening"}
+
 
 def learnable(workspace: Workspace, snapshot: Snapshot, spec: TokenizerSpec) -> frozenset[int]:
     """The batches that have their sentences and are not in quarantine."""
@@ -22,7 +25,7 @@ def required_rebuild(
     del now["user_words"]
     if not manifest.imported:
         before.update(manifest.settings["train"])
-        now.update(dim=settings.dim, algorithm=settings.algorithm)
+        now.update(settings.model_dump(include=FIXED_BY_THE_BASE))
     changes = [f"{key} {before[key]} is now {now[key]}" for key in now if before[key] != now[key]]
     if not changes:
         return ""

@@ -3,7 +3,8 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,11 @@ from kotovec.word2vec.update.measures import Learner
 log = logging.getLogger(__name__)
 
 
+class Lineage(NamedTuple):
+    parent: Learner
+    anchor: Learner
+
+
 @dataclass(frozen=True)
 class Plan:
     kind: Literal["base", "update", "full"]
@@ -36,6 +42,13 @@ class Plan:
     """By batch."""
     new_documents: Counter[str]
     """By source."""
+
+    @property
+    def lineage(self) -> Lineage | None:
+        """What an update builds on. Other runs start afresh."""
+        if self.parent and self.anchor and self.kind == "update":
+            return Lineage(self.parent, self.anchor)
+        return None
 
     def source_of(self, batch: int) -> str:
         return self.text.snapshot.manifest.batches[batch].source
@@ -59,7 +72,24 @@ def make_plan(workspace: Workspace, snapshot: Snapshot, full: bool) -> Plan | st
         log.info("%s learned text that was forgotten since, so this run starts afresh.", champion)
         full = True
     learned = frozenset(parent.model.manifest.batches if parent else ())
-    waiting = _resumable(workspace, snapshot, learnable(workspace, snapshot, spec) - learned)
+    plan_for = partial(_plan, workspace, snapshot, spec, parent, learned, full)
+    waiting = learnable(workspace, snapshot, spec) - learned
+    resumed = _resumable(workspace, snapshot, waiting)
+    if resumed is not None and isinstance(plan := plan_for(resumed), Plan):
+        return plan
+    return plan_for(waiting)
+
+
+def _plan(
+    workspace: Workspace,
+    snapshot: Snapshot,
+    spec: TokenizerSpec,
+    parent: Learner | None,
+    learned: frozenset[int],
+    full: bool,
+    waiting: frozenset[int],
+) -> Plan | str:
+    registry = workspace.registry
     text = Text.of(snapshot, sentences_table(spec.fingerprint), learned | waiting)
     tokens, documents = _measure(text.within(waiting))
     kind: Literal["base", "update", "full"] = "full" if parent else "base"
@@ -71,7 +101,7 @@ def make_plan(workspace: Workspace, snapshot: Snapshot, full: bool) -> Plan | st
         # After a rollback, the champion's anchor may have been pruned.
         anchor = load_learner(registry.folder(first)) if first in registry.versions() else parent
         # With more new text than old, starting afresh is better and costs no more.
-        dwarfs = tokens.total() > parent.model.counts.sum() and not is_imported
+        dwarfs = tokens.total() > parent.model.counts.sum() and not parent.model.manifest.imported
         kind = "full" if dwarfs else "update"
     elif not snapshot.parts(text.table, text.batches):
         raise KotovecError(_why_empty(workspace, snapshot))
@@ -79,11 +109,15 @@ def make_plan(workspace: Workspace, snapshot: Snapshot, full: bool) -> Plan | st
     return Plan(kind, spec, parent, anchor, text, old, new, tokens, documents)
 
 
-def _resumable(workspace: Workspace, snapshot: Snapshot, waiting: frozenset[int]) -> frozenset[int]:
+def _resumable(
+    workspace: Workspace, snapshot: Snapshot, waiting: frozenset[int]
+) -> frozenset[int] | None:
     """Hourly crawls must not cost a killed run its checkpoint: they wait for the next update."""
     interrupted = Checkpoints(workspace.checkpoints).batches()
+    if interrupted is None or not interrupted <= waiting:
+        return None
     only_news = all(snapshot.manifest.batches[b].step == "clean" for b in waiting - interrupted)
-    return interrupted if interrupted and interrupted <= waiting and only_news else waiting
+    return interrupted if only_news else None
 
 
 def _measure(text: Text) -> tuple[Counter[int], Counter[str]]:

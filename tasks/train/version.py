@@ -58,13 +58,13 @@ def _describe(
     losses: tuple[float, ...],
 ) -> VersionManifest:
     parent = plan.parent.model.manifest if plan.parent else None
-    anchor = plan.anchor.model.manifest if plan.anchor and plan.kind == "update" else None
+    anchor = plan.lineage.anchor.model.manifest if plan.lineage else None
     return VersionManifest(
         version=workspace.registry.next_version(),
         parent=parent.version if parent else None,
         anchor=anchor.version if anchor else None,
         kind=plan.kind,
-        imported=bool(parent and parent.imported and plan.kind == "update"),
+        imported=bool(parent and parent.imported and plan.lineage),
         flow_run_id=flow_run_id,
         tokenizer=plan.spec,
         compounds=lesson.compounds,
@@ -89,8 +89,9 @@ def _derive(
     frame = None
     if parent and manifest.imported:  # Imported vectors are served as they came.
         frame, recipe = parent.model.frame, recipe.model_copy(update={"characters": 0})
-    elif plan.anchor and plan.kind == "update":
-        frame = steadied_frame(weights.input, plan.anchor.model, plan.anchor.rows_of(words))
+    elif plan.lineage:
+        anchor = plan.lineage.anchor
+        frame = steadied_frame(weights.input, anchor.model, anchor.rows_of(words))
     model = serve(words, lesson.counts, weights, recipe, manifest, frame)
     if parent and plan.kind == "full" and parent.model.dim == recipe.dim:
         align(weights, model, parent.model, lesson.parent_rows)

@@ -6,7 +6,7 @@ from kotovec.config.section import Section
 class UpdateSettings(Section):
     """How a model learns new text."""
 
-    replay: NonNegativeFloat = 1.75
+    replay: NonNegativeFloat = 1.5
     """Old text to mix in, as a multiple of the new. It keeps old meanings from fading."""
     pinned_words: tuple[str, ...] = ()
     """Words that never leave a full vocabulary. The user dictionary's words are pinned too."""

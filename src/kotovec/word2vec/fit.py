@@ -27,7 +27,7 @@ def fit(
     resume: Position | None = None,
     engine: Engine | None = None,
 ) -> Iterator[Position]:
-    """Train `weights` in place. They are whole and at rest at every yield, about once a second.
+    """Train `weights` in place. They are whole and at rest at every yield.
 
     They may then be read, but not changed: a GPU trains its own copy.
     `rates` multiplies each word's learning rate: [words] for both matrices, or [2, words] for the

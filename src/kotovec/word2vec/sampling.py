@@ -7,6 +7,8 @@ from kotovec.model.arrays import Longs
 
 MIN_THINNED_USES = 50
 """In a small corpus every word has a large share, yet none has uses to spare."""
+MAX_ADDED_NOISE = 0.03
+"""One word drawn many times in a tile, as after a flood of it, would overshoot."""
 
 
 def sample_share(counts: Longs, sample: float) -> float:
@@ -34,4 +36,7 @@ def replay_odds(counts: Longs, new_uses: Longs, replayed_tokens: int) -> NDArray
     """
     odds, new_shares = noise_odds(counts), new_uses / np.maximum(counts, 1)
     excess = new_shares - odds @ new_shares / odds.sum()
-    return odds * np.maximum(excess + replayed_tokens / max(counts.sum(), 1), 1e-9)
+    wanted = odds * np.maximum(excess + replayed_tokens / max(counts.sum(), 1), 1e-9)
+    usual = odds / odds.sum()
+    capped = np.minimum(wanted / wanted.sum(), usual + MAX_ADDED_NOISE)
+    return np.asarray(capped + usual * max(1 - capped.sum(), 0))

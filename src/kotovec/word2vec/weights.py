@@ -5,6 +5,10 @@ import numpy as np
 from kotovec.model.arrays import Floats
 
 CACHE_LINE = 64
+ROWS_AT_ONCE = 1 << 14
+"""Keeps the temporary copies of a pass over a matrix small."""
+TRAINED_LENGTH = 3
+"""About how long a trained input row is. Imported ones may differ."""
 
 
 class Weights:

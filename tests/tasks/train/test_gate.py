@@ -1,10 +1,20 @@
 import random
 from dataclasses import replace
 
+import pytest
 from toy_language import TOPICS, add, article, articles, learn, open_workspace, topic_words
 
 from kotovec.storage.records import Document
 from kotovec.tasks.train.training import train
+from kotovec.word2vec.update import settling
+
+RECKLESS = {"train": {"learning_rate": 0.05}, "update": {"replay": 0}}
+
+
+@pytest.fixture
+def unsettled(monkeypatch):
+    """Without this and RECKLESS, `crossed` text does too little harm to be rejected."""
+    monkeypatch.setattr(settling, "HALVING_USES", 1e12)
 
 
 def shuffled(documents):
@@ -44,10 +54,11 @@ def test_word_salad_is_rejected_and_does_not_block_later_updates(trained):
     assert "honest" in model
 
 
+@pytest.mark.usefixtures("unsettled")
 def test_harmful_text_is_traced_to_its_source(trained):
     add(trained, articles(1, 20), "paper")
     add(trained, crossed(articles(2, 300)), "liar")
-    outcome = train(open_workspace(trained.root, update={"replay": 0}))
+    outcome = train(open_workspace(trained.root, **RECKLESS))
     assert "held-out old text" in outcome.message
     assert "source liar" in outcome.message
     assert trained.registry.champion() == "v0001"
@@ -65,6 +76,7 @@ def test_slow_decay_is_caught_against_the_anchor(trained):
     assert workspace.registry.quarantined() == {}
 
 
+@pytest.mark.usefixtures("unsettled")
 def test_the_users_evaluation_files_are_scored_and_guarded(trained):
     fruits, clouds = topic_words("fruit"), topic_words("cloud")
     pairs = [
@@ -73,8 +85,8 @@ def test_the_users_evaluation_files_are_scored_and_guarded(trained):
     (trained.root / "pairs.tsv").write_text("\n".join(pairs))
     lenient = {"max_accuracy_loss": 1, "min_neighbours_kept": 0}
     settings = {
-        "train": {"evaluation_files": ["pairs.tsv"]},
-        "update": {"replay": 0},
+        **RECKLESS,
+        "train": {**RECKLESS["train"], "evaluation_files": ["pairs.tsv"]},
         "gate": lenient,
     }
     workspace = open_workspace(trained.root, **settings)

@@ -28,7 +28,7 @@ def unbroken(trained, tmp_path, caplog):
     return matrices(twin)
 
 
-def interrupt(workspace, monkeypatch, steps):
+def interrupt(workspace, monkeypatch, steps, full=False):
     """Ctrl-C in the middle of a stint."""
     real = fitting.fit
 
@@ -40,7 +40,7 @@ def interrupt(workspace, monkeypatch, steps):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(fitting, "fit", interrupted)
-        train(workspace)
+        train(workspace, full=full)
 
 
 def test_a_cancelled_run_checkpoints_and_resumes_to_the_same_bytes(
@@ -104,3 +104,19 @@ def test_a_run_promotes_only_if_its_parent_is_still_champion(trained, unbroken, 
     outcome = train(open_workspace(trained.root, **EAGER))
     assert "not champion" in outcome.message
     assert trained.registry.champion() == "v0001"
+
+
+def test_a_killed_rebuild_resumes_although_pages_were_crawled_since(trained, monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "kotovec")
+    interrupt(trained, monkeypatch, 1, full=True)
+    add(trained, [article(2)], step="clean")
+    assert train(trained, full=True).version == "v0002"
+    assert "Resuming" in caplog.text
+
+
+def test_a_killed_rebuild_does_not_hold_updates_back(trained, monkeypatch):
+    patient = open_workspace(trained.root, train={"min_new_tokens": 500})
+    add(patient, [article(1)], step="clean")
+    interrupt(patient, monkeypatch, 1, full=True)
+    add(patient, articles(2, 10), step="clean")
+    assert train(patient).version == "v0002"

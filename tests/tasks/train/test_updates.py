@@ -2,13 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from toy_language import add, article, articles, count, learn, open_workspace, topic_of
+from toy_language import TOPICS, add, article, articles, count, learn, open_workspace, topic_of
 
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import unit
 from kotovec.storage.views import run_query
 from kotovec.tasks.sentences.build import build_sentences
 from kotovec.tasks.train import fitting
+from kotovec.tasks.train.lesson import prepare
+from kotovec.tasks.train.plan import make_plan
 from kotovec.tasks.train.training import train
 
 
@@ -97,7 +99,10 @@ def test_a_new_user_word_is_an_ordinary_update(trained):
     assert model.counts[model.find("sun dog")] == 20
 
 
-@pytest.mark.parametrize("change", [{"train": {"dim": 16}}, {"text": {"stop_words": ["fruita"]}}])
+@pytest.mark.parametrize(
+    "change",
+    [{"train": {"dim": 16}}, {"train": {"whitening": 0.2}}, {"text": {"stop_words": ["fruita"]}}],
+)
 def test_other_settings_are_never_mixed_in(trained, change):
     changed = open_workspace(trained.root, **change)
     add(changed, [article(1)])
@@ -146,3 +151,23 @@ def test_a_run_that_cannot_fit_in_memory_is_refused(trained, tmp_path, monkeypat
     monkeypatch.setattr(fitting, "CONTAINER_LIMIT", tmp_path / "memory.max")
     with pytest.raises(KotovecError, match="GB of memory"):
         train(trained, full=True)
+
+
+def test_of_an_entering_words_earlier_sentence_only_its_surroundings_are_trained(trained):
+    far, near = " ".join(["rivera"] * 30), " ".join(["metala"] * 8)
+    learn(trained, [replace(article(1), text=f"{far} {near} niobium {near} {far}.")])
+    add(trained, [article(2, "fruit", "niobium", sentences=4)])
+    with trained.lake.snapshot() as snapshot:
+        lesson = prepare(trained, make_plan(trained, snapshot, full=False))
+    words = lesson.lexicon.vocabulary.to_pylist()
+    uses = dict(zip(words, lesson.corpus.new_uses(len(words)), strict=True))
+    assert (uses["niobium"], uses["metala"], uses["rivera"]) == (5, 16, 0)
+
+
+@pytest.mark.parametrize("strict", [{"min_count": 30}, {"max_words": 156}])
+def test_words_that_looser_settings_admit_learn_from_their_earlier_sentences(workspace, strict):
+    rare = [d for t in TOPICS for d in articles(t, 2, topic=t, extra=f"un{t}")]
+    before = learn(open_workspace(workspace.root, train=strict), articles("base", 400) + rare)
+    assert "unfruit" not in before
+    model = learn(open_workspace(workspace.root), [article(1)])
+    assert [topic_of(model, f"un{topic}") for topic in TOPICS] == TOPICS

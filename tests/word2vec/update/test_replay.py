@@ -9,7 +9,7 @@ from kotovec.word2vec.engines.engine import Job
 from kotovec.word2vec.engines.native import NativeEngine
 from kotovec.word2vec.fit import fit
 from kotovec.word2vec.schedule import Schedule, Stint, block_size
-from kotovec.word2vec.update.rates import update_epochs, word_rates
+from kotovec.word2vec.update.rates import Passes, word_rates
 from kotovec.word2vec.weights import Weights
 
 SETTINGS = TrainSettings(dim=16, epochs=4, threads=1, sample=0)
@@ -62,6 +62,7 @@ def test_an_update_with_replay_ends_and_reports_every_epoch():
 @pytest.mark.parametrize("full_epochs", [1, 5, 20, 60])
 def test_rare_words_and_those_with_recent_uses_move_further(full_epochs):
     counts, recent = np.array([5, 500, 500, 50_000]), np.array([5, 400, 4, 400])
-    rates = word_rates(counts, recent, np.array([True, False, False, False]), full_epochs)
+    passes = Passes.of(counts, TrainSettings(epochs=full_epochs))
+    rates = word_rates(counts, recent, np.array([True, False, False, False]), passes)
     assert (np.diff(rates) < 0).all()
-    assert rates.max() * update_epochs(full_epochs) == pytest.approx(full_epochs / 2)
+    assert rates.max() * passes.update == pytest.approx(full_epochs / 2)

@@ -12,7 +12,7 @@ from kotovec.word2vec.engines.engine import Job, thread_count
 from kotovec.word2vec.gpu.crowding import Shares, plan_crowd
 from kotovec.word2vec.gpu.device import Device
 from kotovec.word2vec.gpu.feeds import ResidentFeed, StreamingFeed
-from kotovec.word2vec.gpu.notes import Lexicon, Notes, take_notes
+from kotovec.word2vec.gpu.notes import Notes, WordTables, take_notes
 from kotovec.word2vec.gpu.passages import Passages, read_passages
 from kotovec.word2vec.gpu.shape import Shape, shape_for
 from kotovec.word2vec.gpu.word2vec import train_passages
@@ -55,7 +55,7 @@ class CudaEngine:
         chances = keep_chances(job.counts, job.settings.sample)
         self._keep = upload((chances * (RANGE - 1)).astype(np.int32))
         rates = np.broadcast_to(1 if job.rates is None else job.rates, self.crowd.loads.shape)
-        self._lexicon = Lexicon(
+        self._tables = WordTables(
             aliases=upload(np.array([alias_table(table) for table in odds])),
             rates=upload(rates.T.astype(np.float32)),
             loads=upload(self.crowd.loads.T),
@@ -97,7 +97,7 @@ class CudaEngine:
         take_notes[blocks,](
             passages,
             notes,
-            self._lexicon,
+            self._tables,
             starts,
             rates,
             self._pairs,

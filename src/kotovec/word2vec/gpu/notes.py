@@ -13,7 +13,7 @@ from kotovec.word2vec.gpu.passages import Array, Passages
 from kotovec.word2vec.gpu.shape import Shape
 
 
-class Lexicon(NamedTuple, Generic[Array]):
+class WordTables(NamedTuple, Generic[Array]):
     aliases: Array
     """One table, and then another if the corpus has a replay."""
     rates: Array
@@ -39,7 +39,7 @@ class Notes(NamedTuple, Generic[Array]):
 def take_notes(
     passages: Passages[tl.tensor],
     notes: Notes[tl.tensor],
-    lexicon: Lexicon[tl.tensor],
+    tables: WordTables[tl.tensor],
     starts: tl.tensor,
     rates: tl.tensor,
     total_pairs: tl.tensor,
@@ -59,17 +59,17 @@ def take_notes(
         places = piece + tl.arange(0, 128)
         pairs = _note_windows(passages, notes, row, places, tail, block_key, shape)
         own_pairs += tl.where((places >= first) & (places < end), pairs, 0)
-        _note_rates(passages, notes, lexicon, row, places, tail, rate, shape)
+        _note_rates(passages, notes, tables, row, places, tail, rate, shape)
     tl.atomic_add(total_pairs, tl.sum(own_pairs).to(tl.float64), sem="relaxed")
 
-    aliases = lexicon.aliases + tl.where(start < replay_start, 0, 2 * words)
+    aliases = tables.aliases + tl.where(start < replay_start, 0, 2 * words)
     draws = tl.cdiv(end - first, shape.tile) * shape.steps * shape.draws
     for piece in range(0, draws, 128):
         counters = piece + tl.arange(0, 128)
         noise = draw_words(aliases, words, block_key, counters)
         at, wanted = row + shape.span + counters, counters < draws
         tl.store(passages.words + at, noise, wanted)
-        noise_rates = _bounded(lexicon, 2 * noise + 1, rate, shape.draw_load)
+        noise_rates = _bounded(tables, 2 * noise + 1, rate, shape.draw_load)
         tl.store(notes.output_rates + at, noise_rates, wanted)
 
 
@@ -105,7 +105,7 @@ def _note_windows(
 def _note_rates(
     passages: Passages[tl.tensor],
     notes: Notes[tl.tensor],
-    lexicon: Lexicon[tl.tensor],
+    tables: WordTables[tl.tensor],
     row: tl.tensor,
     places: tl.tensor,
     tail: tl.tensor,
@@ -116,8 +116,8 @@ def _note_rates(
     word = tl.load(passages.words + at, present, 0)
     uses = _count_alike(passages.words + row, places, tail, -(shape.tile // 2), shape.tile // 2)
     uses = tl.maximum(uses, 1)
-    input_rates = _bounded(lexicon, 2 * word, rate, uses * shape.input_load)
-    output_rates = _bounded(lexicon, 2 * word + 1, rate, uses * shape.true_load)
+    input_rates = _bounded(tables, 2 * word, rate, uses * shape.input_load)
+    output_rates = _bounded(tables, 2 * word + 1, rate, uses * shape.true_load)
     tl.store(notes.input_rates + at, input_rates, present)
     tl.store(notes.output_rates + at, output_rates, present)
 
@@ -138,8 +138,8 @@ def _count_alike(
 
 @inlined
 def _bounded(
-    lexicon: Lexicon[tl.tensor], entry: tl.tensor, rate: tl.tensor, load: tl.tensor
+    tables: WordTables[tl.tensor], entry: tl.tensor, rate: tl.tensor, load: tl.tensor
 ) -> tl.tensor:
     """The rate of a row that has `load` on it here, besides what it can expect anywhere."""
-    limit = lexicon.max_load / (load + tl.load(lexicon.loads + entry))
-    return rate * tl.minimum(tl.load(lexicon.rates + entry), limit)
+    limit = tables.max_load / (load + tl.load(tables.loads + entry))
+    return rate * tl.minimum(tl.load(tables.rates + entry), limit)

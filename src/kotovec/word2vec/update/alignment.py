@@ -4,13 +4,12 @@ import numpy as np
 
 from kotovec.model.arrays import Floats, unit
 from kotovec.model.model import Model
-from kotovec.word2vec.update.growth import ROWS_AT_ONCE
 from kotovec.word2vec.update.passage import Integers
-from kotovec.word2vec.weights import Weights
+from kotovec.word2vec.weights import ROWS_AT_ONCE, Weights
 
 LANDMARKS = 20_000
 # With fewer landmarks than this for each dimension, a fitted map would mostly follow noise.
-LANDMARKS_A_DIMENSION = 30
+LANDMARKS_A_DIMENSION = 100
 
 
 def align(weights: Weights, served: Model, parent: Model, parent_rows: Integers) -> None:

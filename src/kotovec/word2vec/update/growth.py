@@ -5,23 +5,20 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from kotovec.config.train import TrainSettings
-from kotovec.model.arrays import Floats, Longs, lengths
+from kotovec.model.arrays import Longs, lengths
+from kotovec.model.model import Model
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.sampling import keep_chances
 from kotovec.word2vec.update.passage import Integers, Mask
-from kotovec.word2vec.weights import Weights
+from kotovec.word2vec.weights import ROWS_AT_ONCE, TRAINED_LENGTH, Weights
 
-ROWS_AT_ONCE = 1 << 14
 # New words' contexts are looked for in this many tokens.
 CONTEXT_TOKENS = 1 << 23
 CONTEXT_PULL = 0.4
-# About how long the rows are that these constants were chosen for. Imported ones may differ.
-TRAINED_LENGTH = 3
 
 
 def grow(
-    input: Floats,
-    output: Floats,
+    parent: Model,
     previous_rows: Integers,
     corpus: Corpus,
     counts: Longs,
@@ -34,9 +31,8 @@ def grow(
     usual = telling * counts * ~is_new
     usual_shares = (usual / max(usual.sum(), 1)).astype(np.float32)
     noise = Weights.random(int(is_new.sum()), settings.dim, settings.seed).input
-    for old, padded in ((input, weights.padded_input), (output, weights.padded_output)):
-        if not len(old):  # An import has no output matrix.
-            old = np.zeros_like(input[:1])
+    output = parent.output if len(parent.output) else np.zeros_like(parent.raw[:1])  # An import.
+    for old, padded in ((parent.raw, weights.padded_input), (output, weights.padded_output)):
         matrix = padded[:, : settings.dim]
         for start in range(0, len(matrix), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)

@@ -7,15 +7,30 @@ the output matrix is fitted to them and our own words find their places among th
 import numpy as np
 
 from kotovec.model.arrays import Floats, Longs, lengths
-from kotovec.word2vec.update.growth import TRAINED_LENGTH
+from kotovec.word2vec.weights import TRAINED_LENGTH, Weights
 
 # Slow output rows stay true to the imported vectors, and do not bend to suit the new words.
 OUTPUT_RATE = 0.25
 
 
-def around_imported(rates: Floats, inherited: Longs, parent_input: Floats) -> Floats:
-    """The rates of the input and of the output rows, whatever the scale of the import."""
-    sample = lengths(parent_input[:: len(parent_input) // 1000 + 1])
-    scale = (max(float(np.median(sample)), 1e-3) / TRAINED_LENGTH) ** 2
-    input_rates = np.where(inherited > 0, 0, rates[0] * scale)
-    return np.array([input_rates, OUTPUT_RATE * rates[1] / scale], np.float32)
+class Inheritance:
+    """The engines train it at about the usual scale, whatever scale it came in."""
+
+    def __init__(self, imported: Floats) -> None:
+        sample = lengths(imported[:: len(imported) // 1000 + 1])
+        scale = max(float(np.median(sample)), 1e-3) / TRAINED_LENGTH
+        # A power of two, so that scaling back restores every bit.
+        self._factor = 2.0 ** round(np.log2(scale))
+        self._remainder = (scale / self._factor) ** 2
+
+    def rates(self, usual: Floats, inherited: Longs) -> Floats:
+        input_rates = np.where(inherited > 0, 0, usual[0] * self._remainder)
+        return np.array([input_rates, OUTPUT_RATE * usual[1] / self._remainder], np.float32)
+
+    def scale_for_training(self, weights: Weights) -> None:
+        weights.input /= self._factor
+        weights.output *= self._factor
+
+    def scale_back(self, weights: Weights) -> None:
+        weights.input *= self._factor
+        weights.output /= self._factor

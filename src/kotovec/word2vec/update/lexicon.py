@@ -47,7 +47,7 @@ class Lexicon:
     @property
     def own_counts(self) -> Longs:
         """The vocabulary's uses in our text, without what came with imported vectors."""
-        return np.maximum(self.counts - self.inherited, 0, dtype=np.int64)[: self.size]
+        return np.asarray((self.counts - self.inherited)[: self.size].clip(0), np.int64)
 
     @property
     def age(self) -> int:

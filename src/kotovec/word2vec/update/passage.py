@@ -63,7 +63,7 @@ def positions(words: pa.Array, among: pa.Array) -> Integers:
     return np.array(pc.index_in(words, among).fill_null(-1))
 
 
-def offsets_of(lengths: Integers) -> Integers:
+def offsets_of(lengths: Integers | Mask) -> Integers:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 

@@ -29,7 +29,6 @@ def write_corpus(
 
         offsets.write(np.zeros(1, np.int64).data)
         replay = Replay(append(pieces, 0), replay_tokens)
-        mapped = np.memmap(tokens, np.int32, "r") if append(old, replay.start) else []
-        return Corpus(
-            np.asarray(mapped, np.int32), np.asarray(np.memmap(offsets, np.int64, "r")), replay
-        )
+        total = append(old, replay.start)
+        mapped = np.memmap(tokens, np.int32, "r") if total else np.empty(0, np.int32)
+        return Corpus(np.asarray(mapped), np.asarray(np.memmap(offsets, np.int64, "r")), replay)
