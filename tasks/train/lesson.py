@@ -17,6 +17,7 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.train.compounds import new_compounds, recent_text
 from kotovec.tasks.train.corpus import update_corpus, whole_corpus
 from kotovec.tasks.train.plan import Plan
+from kotovec.text.spec import compound_joiner
 from kotovec.text.tokenizer import tokenizer
 from kotovec.word2vec.corpus import Corpus
 from kotovec.word2vec.update.compounds import Compound, Compounder
@@ -82,31 +83,41 @@ def _next_lesson(workspace: Workspace, plan: Plan, parent: Learner, anchor: Lear
     update, min_count = lexicon.age + 1, settings.train.min_count
     recent = recent_text(plan.old, anchor)
     found = new_compounds(plan, recent, settings)
-    compounder = Compounder(manifest.compounds + found, plan.spec.language)
+    kept, retired = _without_user_words(plan, parent)
+    compounder = Compounder(kept + found, plan.spec.language)
 
     for passage in map(compounder, regrouped(_replaced(plan))):
         lexicon.subtract(passage)
     for passage in map(compounder, regrouped(plan.new.passages())):
         lexicon.add(passage, update, min_count)
 
-    # Words that earlier text held all along, but in pieces.
     user_words = plan.spec.user_tokens - (manifest.tokenizer or plan.spec).user_tokens
-    joined = strings([*user_words, *compounder.names[len(manifest.compounds) :].to_pylist()])
+    joined = strings([*user_words, *compounder.names[len(kept) :].to_pylist()])
     joined = joined.filter(parent.rows_of(joined) < 0)
     earlier = [np.empty(0, np.int64)]
+    # Earlier text held these words all along, but in pieces.
     for passage in map(compounder, regrouped(plan.old.passages()) if user_words else [recent]):
         holding = passage.holding(joined)
         lexicon.add(holding, update, min_count, only=positions(holding.words, joined) >= 0)
         earlier.append(holding.keys)
 
-    admission = lexicon.admit(settings.train, _pinned(plan, settings))
+    admission = lexicon.admit(settings.train, _pinned(plan, settings), retired)
     is_new = admission.previous_rows < 0
     if _admits_more(settings.train, manifest):  # Such words waited too long to have sightings.
         entering = lexicon.vocabulary.filter(is_new)
         earlier += [passage.holding(entering).keys for passage in regrouped(plan.old.passages())]
     revisited = plan.old.find(np.concatenate([admission.sightings, *earlier]))
     corpus = update_corpus(workspace, plan, compounder, lexicon, revisited, is_new)
-    return Lesson(lexicon, manifest.compounds + found, admission.previous_rows, corpus)
+    return Lesson(lexicon, kept + found, admission.previous_rows, corpus)
+
+
+def _without_user_words(plan: Plan, parent: Learner) -> tuple[tuple[Compound, ...], list[str]]:
+    """The parent's compounds, and apart from them the names of those that a user word replaces."""
+    manifest, joiner = parent.model.manifest, compound_joiner(plan.spec.language)
+    added = set(plan.spec.user_words) - set((manifest.tokenizer or plan.spec).user_words)
+    replaced = {tuple(parent.model.tokenize(word.spelling)) for word in added}
+    kept = tuple(compound for compound in manifest.compounds if compound not in replaced)
+    return kept, list(map(joiner.join, replaced.intersection(manifest.compounds)))
 
 
 def _admits_more(settings: TrainSettings, parent: VersionManifest) -> bool:

@@ -3,11 +3,13 @@ from toy_language import learn, open_workspace
 
 import kotovec
 from kotovec.storage.records import Document
+from kotovec.tasks.sentences.build import build_sentences
+from kotovec.tasks.train.training import train
 
 
-def workspace_in(language, root):
+def workspace_in(language, root, **sections):
     return open_workspace(
-        root, preset=language, train={"min_count": 2}, gate={"max_accuracy_loss": 1}
+        root, preset=language, train={"min_count": 2}, gate={"max_accuracy_loss": 1}, **sections
     )
 
 
@@ -46,10 +48,19 @@ def test_case_and_script_are_spellings_too(tmp_path, language, pattern, written,
         ("en", "A {} rang {} times.", "Blue Note", "blue_note"),
     ],
 )
-def test_a_compound_is_spelled_as_it_was_written(tmp_path, language, pattern, written, token):
+def test_a_compound_is_spelled_as_written_and_gives_way_to_a_user_word(
+    tmp_path, language, pattern, written, token
+):
     workspace = workspace_in(language, tmp_path)
     others = {f"{a}{b}x": 2 for a in "abcdefghij" for b in "abcdefghij"}
     learn(workspace, text(pattern, **others))
     fresh = {f"{word}y": 1 for word in others}
     model = learn(workspace, text(pattern, **fresh, **{written: 12}))
     assert model.spelling(token) == written
+
+    (tmp_path / "words.txt").write_text(written)
+    workspace = workspace_in(language, tmp_path, text={"user_dictionary": "words.txt"})
+    build_sentences(workspace)
+    later = workspace.registry.load(train(workspace).version)
+    assert len(later) == len(model)
+    assert later.counts[later.find(written)] == 12

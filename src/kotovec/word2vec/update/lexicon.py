@@ -71,8 +71,10 @@ class Lexicon:
         rows = self._rows_for(passage.words)
         self.counts[rows] = np.maximum(self.counts[rows] - passage.counts(), 0)
 
-    def admit(self, settings: TrainSettings, pinned: Collection[str]) -> "Admission":
-        """Choose the vocabulary anew, most frequent word first."""
+    def admit(
+        self, settings: TrainSettings, pinned: Collection[str], retired: Collection[str] = ()
+    ) -> "Admission":
+        """Choose the vocabulary anew, most frequent first. `retired` words leave unless pinned."""
         is_imported = self.inherited > 0
         is_pinned = is_imported | (positions(self.words, strings(pinned)) >= 0)
         had_vector = np.arange(len(self.words)) < self.size
@@ -81,6 +83,7 @@ class Lexicon:
         qualifies = (
             (self.counts >= settings.min_count) | had_vector | (is_pinned & (self.counts > 0))
         )
+        qualifies &= is_pinned | (positions(self.words, strings(retired)) < 0)
         limit = settings.max_words + int(is_imported.sum())
         chosen = self._fit(np.flatnonzero(qualifies), is_pinned, limit)
         chosen = chosen[np.argsort(-self.counts[chosen], kind="stable")]
