@@ -1,5 +1,6 @@
 """Crawled pages as JSONL, which `kotovec ingest` reads back."""
 
+import io
 import json
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kotovec.atomic import atomic
+from kotovec.overwriting import check_replaceable
 from kotovec.storage.intake import batches_of
 from kotovec.storage.lake import Snapshot
 from kotovec.storage.tables import DOCUMENTS, PAGES, Table
@@ -19,9 +21,13 @@ from kotovec.tasks.clean.cleaning import STEP, crawled_sources
 from kotovec.tasks.clean.page import decode
 
 _COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}
+_ARTICLE = ("source", "url", "title", "published_at", "text")
+_FETCH = ("source", "url", "fetched_at", "status")
+_MAX_LINE_BYTES = 1 << 27
 
 
 def export_pages(workspace: Workspace, target: Path, source: str | None, *, raw: bool) -> int:
+    check_replaceable(target, _is_export)
     count = 0
     with workspace.lake.snapshot() as snapshot:
         records = (_pages if raw else _articles)(snapshot, crawled_sources(snapshot, source))
@@ -36,18 +42,24 @@ def export_pages(workspace: Workspace, target: Path, source: str | None, *, raw:
     return count
 
 
+def _is_export(path: Path) -> bool:
+    with io.BufferedReader(pa.input_stream(path, _COMPRESSIONS.get(path.suffix))) as file:
+        line = file.readline(_MAX_LINE_BYTES)
+    return not line or tuple(json.loads(line)) in (_ARTICLE, (*_FETCH, "html"))
+
+
 def _articles(snapshot: Snapshot, sources: set[str]) -> Iterator[dict[str, Any]]:
     batches = {batch for source in sources for batch in batches_of(snapshot, source, STEP)}
     old = set(superseded_by(snapshot, frozenset(snapshot.manifest.batches)).tolist())
     for row in _rows(snapshot, DOCUMENTS, batches):
         if row["serial"] not in old:
-            yield {name: row[name] for name in ("source", "url", "title", "published_at", "text")}
+            yield {name: row[name] for name in _ARTICLE}
 
 
 def _pages(snapshot: Snapshot, sources: set[str]) -> Iterator[dict[str, Any]]:
     batches = {batch for source in sources for batch in batches_of(snapshot, source)}
     for row in _rows(snapshot, PAGES, batches):
-        facts = {name: row[name] for name in ("source", "url", "fetched_at", "status")}
+        facts = {name: row[name] for name in _FETCH}
         yield facts | {"html": decode(row["body"], row["content_type"], row["url"])}
 
 

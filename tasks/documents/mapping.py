@@ -9,6 +9,7 @@ import numpy as np
 from kotovec.atomic import write_atomically
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import Floats, unit
+from kotovec.overwriting import check_replaceable
 from kotovec.storage.workspace import Workspace
 from kotovec.tasks.documents.encoding import Encoding
 from kotovec.tasks.documents.shelf import open_shelf
@@ -21,6 +22,7 @@ COLOURS = (
     *("#17becf", "#1e293b", "#aec7e8", "#ffbb78", "#98df8a", "#ff9896", "#c5b0d5"),
 )
 OTHERS, GREY = "(others)", "#cbd5e1"
+_DOTS = '<g opacity="0.8">'
 
 
 def draw_map(
@@ -41,8 +43,15 @@ def draw_map(
         )
     picture = scatter(layout(vectors, seed), labels)
     if file:
+        check_replaceable(file, is_map)
         write_atomically(file, picture)
     return picture, len(labels)
+
+
+def is_map(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(512)
+    return head.startswith(b"<svg ") and f'fill="#fff"/>{_DOTS}<circle '.encode() in head
 
 
 def layout(vectors: Floats, seed: int) -> Floats:
@@ -68,7 +77,7 @@ def scatter(points: Floats, labels: Sequence[str]) -> str:
     entries = [*colours.items(), *[(OTHERS, GREY)] * (len(set(labels)) > len(colours))]
     height = PLOT_HEIGHT + -(-len(entries) // LEGEND_COLUMNS) * LEGEND_LINE + MARGIN
     legend = ('<g text-anchor="start">', *_legend(entries), "</g>")
-    return svg(height, ['<g opacity="0.8">', *dots, "</g>", *legend])
+    return svg(height, [_DOTS, *dots, "</g>", *legend])
 
 
 def _legend(entries: Sequence[tuple[str, str]]) -> Iterator[str]:

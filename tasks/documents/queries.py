@@ -14,8 +14,9 @@ from kotovec.documents.tokens import documents_of
 from kotovec.errors import KotovecError
 from kotovec.model.arrays import cosine, lengths
 from kotovec.model.neighbours import nearest
+from kotovec.overwriting import check_replaceable
 from kotovec.tasks.documents.encoding import Encoding, vector_column
-from kotovec.tasks.documents.shelf import Shelf
+from kotovec.tasks.documents.shelf import COLUMNS, Shelf
 from kotovec.tasks.documents.wording import frequencies
 
 
@@ -48,6 +49,7 @@ def search(encoding: Encoding, text: str, topn: int) -> list[dict[str, Any]]:
 
 def embed(encoding: Encoding, path: Path, about: dict[str, str]) -> dict[str, int]:
     """Write a Parquet file with a row a document, and `about` as its metadata."""
+    check_replaceable(path, _holds_document_vectors)
     counts = {"documents": 0, "blank": 0}
     pieces = encoding.stored()
     first = next(pieces)
@@ -62,3 +64,8 @@ def embed(encoding: Encoding, path: Path, about: dict[str, str]) -> dict[str, in
             counts["blank"] += count_blanks(vectors)
     warn_of_blanks(counts["blank"], counts["documents"])
     return {**counts, "dim": first[1].shape[1]}
+
+
+def _holds_document_vectors(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(["serial", *pq.read_schema(file).names] == [*COLUMNS, "vector"])

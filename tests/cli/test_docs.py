@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import operating
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import yaml
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 from kotovec import DocumentVectorizer, KotovecError
 from kotovec.cli.app import app
 from kotovec.storage.records import Document
-from kotovec.tasks.documents.mapping import COLOURS, OTHERS, scatter
+from kotovec.tasks.documents.mapping import COLOURS, OTHERS, draw_map, scatter
 
 
 @pytest.fixture
@@ -62,6 +63,7 @@ def test_embed_writes_every_document_as_python_encodes_it(trained, kotovec, tmp_
     )
 
 
+@pytest.mark.filterwarnings("error::FutureWarning")
 def test_classify_scores_beside_the_baseline(kotovec):
     result = kotovec("classify")
     assert (result["train"], result["test"], result["accuracy"]) == (42, 18, 1)
@@ -117,3 +119,17 @@ def test_the_flow_trains_an_encoder_and_maps_with_it(trained, kotovec, prefect_s
     assert np.mean(colours[distances.argmin(axis=1)] == colours) > 0.9
     artifact = operating.Api(prefect_server).get("/artifacts/kotovec-document-map/latest")
     assert "data:image/svg+xml" in artifact["data"]
+
+
+def test_embed_and_map_replace_only_their_own_files(trained, kotovec, tmp_path):
+    for _ in range(2):
+        kotovec("docs", "embed", tmp_path / "out.parquet", "--source", "news")
+        draw_map(trained, "mean", "champion", "news", 5, tmp_path / "out.svg")
+    pq.write_table(pa.table({"text": ["mine"]}), table := tmp_path / "mine.parquet")
+    (logo := tmp_path / "logo.svg").write_text("<svg />")
+    for command, path in (("embed", table), ("map", logo)):
+        with pytest.raises(KotovecError, match="not an export"):
+            kotovec("docs", command, path)
+    with pytest.raises(KotovecError, match="not an export"):
+        draw_map(trained, "mean", "champion", "news", 5, logo)
+    assert (pq.read_table(table).column_names, logo.read_text()) == (["text"], "<svg />")

@@ -64,3 +64,16 @@ def test_mistakes_are_named(workspace, tmp_path):
     store_pages(workspace, {"/1": HTML})
     with pytest.raises(KotovecError, match="Try minato"):
         pages(workspace, "export", tmp_path / "a.jsonl", "--source", "minto")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.jsonl.zst"])
+def test_export_replaces_only_an_earlier_export(workspace, tmp_path, name):
+    store_pages(workspace, {"/1": HTML})
+    pages(workspace, "export", path := tmp_path / name)  # It has no articles yet.
+    clean_pages(workspace)
+    for flags in ([], ["--raw"], []):
+        pages(workspace, "export", path, *flags)
+    path.write_text(mine := '{"text": "mine"}\n')
+    with pytest.raises(KotovecError, match="not an export"):
+        pages(workspace, "export", path)
+    assert path.read_text() == mine

@@ -110,7 +110,11 @@ def draw_map(
     as_json: AsJson = False,
 ) -> None:
     """Draw a t-SNE map of the documents, coloured by label, as a file and a Prefect artifact."""
+    from kotovec.overwriting import check_replaceable
+    from kotovec.tasks.documents.mapping import is_map
+
     _check_suffix(file, ".svg")
+    check_replaceable(file.expanduser(), is_map)
     with _encoding(context, encoder, model, source) as encoding:
         encoding.shelf.require_documents()
     choice = {"encoder": encoder, "model": model, "source": source, "points": points}

@@ -57,7 +57,7 @@ def test_files_of_other_tools_are_read_as_gensim_reads_them(name, options):
 def test_any_export_reads_back_in_chunks_of_any_size(
     tmp_path_factory, words, vectors, format, size
 ):
-    path = tmp_path_factory.getbasetemp() / "round-trip"
+    path = tmp_path_factory.getbasetemp() / f"round-trip.{format}"
     kotovec.export(replace(random_model(words), vectors=vectors), path, format)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(word2vec_text, "CHUNK_BYTES", size)

@@ -7,6 +7,7 @@ from gensim.models import KeyedVectors
 from models import random_model
 
 import kotovec
+from kotovec.model.formats.writing import FORMATS
 
 WORDS = ["酢橘", "new york", "new_york", "a\tb\nc", "猫", "1,000"]
 UNBROKEN = ["酢橘", "new_york_", "new_york", "a_b_c", "猫", "1,000"]
@@ -47,12 +48,13 @@ def test_a_bundle_answers_raw_text_without_the_training_state(tmp_path):
 
 
 @pytest.mark.parametrize("format", ["bundle", "parquet"])
-def test_an_export_never_replaces_a_folder_of_other_files(tmp_path, format):
+@pytest.mark.parametrize("name", ["notes.txt", "manifest.json"])
+def test_an_export_never_replaces_a_folder_of_other_files(tmp_path, format, name):
     (folder := tmp_path / "mine").mkdir()
-    (folder / "notes.txt").write_text("keep")
+    (folder / name).write_text("keep")
     with pytest.raises(kotovec.KotovecError, match="Name a new path"):
         kotovec.export(MODEL, folder, format)
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine", "notes.txt"]
+    assert {path.name for path in tmp_path.rglob("*")} == {"mine", name}
 
 
 @pytest.mark.parametrize(
@@ -89,3 +91,28 @@ def test_function_words_get_no_synonyms(tmp_path):
     kotovec.export(model, tmp_path / "synonyms.txt", "synonyms", topn=20)
     listed = set((tmp_path / "synonyms.txt").read_text().replace(",", "").split())
     assert listed & {"w0", "w1", "w2"} == {"w2"}
+
+
+@pytest.mark.parametrize("name", ["out", "out.gz"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_replaces_only_one_of_its_own_format(tmp_path, format, name):
+    kotovec.export(MODEL, path := tmp_path / name, format)
+    for other in set(FORMATS) - {format}:
+        with pytest.raises(kotovec.KotovecError, match="not an export of this kind"):
+            kotovec.export(MODEL, path, other)
+    kotovec.export(MODEL, path, format, limit=2)
+
+
+@pytest.mark.parametrize("content", [b"id,text\n1,a\n", b"1 2\n3 4\n", b"\x1f\x8b?", b"a => b\n"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_never_replaces_another_file(tmp_path, format, content):
+    (path := tmp_path / "copy.csv").write_bytes(content)
+    with pytest.raises(kotovec.KotovecError, match="Name a new path"):
+        kotovec.export(MODEL, path, format)
+    assert path.read_bytes() == content
+
+
+def test_an_export_fills_an_empty_file(tmp_path):
+    (path := tmp_path / "made by mktemp").touch()
+    kotovec.export(MODEL, path, "parquet")
+    assert len(pq.read_table(path)) == len(WORDS)

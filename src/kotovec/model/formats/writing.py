@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from kotovec.atomic import atomic, remove
 from kotovec.errors import KotovecError
+from kotovec.model.files import SPELLINGS_FILE
 from kotovec.model.formats import (
     bundle,
     gensim_pickle,
@@ -16,8 +17,10 @@ from kotovec.model.formats import (
     word2vec_text,
 )
 from kotovec.model.formats.compression import open_to_write
+from kotovec.model.formats.recognition import IS_EXPORT
 from kotovec.model.model import Model
 from kotovec.model.synonyms import find_synonyms
+from kotovec.overwriting import check_replaceable, refusal
 
 STREAMS: dict[str, Callable[[Model, BinaryIO], None]] = {
     "word2vec-text": word2vec_text.write,
@@ -52,13 +55,16 @@ def export(
     if format not in FORMATS:
         raise KotovecError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
     target = Path(path).expanduser().resolve()
+    if format in IS_EXPORT:
+        check_replaceable(target, IS_EXPORT[format])
     with atomic(target) as draft:
         if format == "synonyms":
             found = find_synonyms(model, words, limit or SYNONYM_WORDS, threshold, topn)
             written = _write_rules(list(synonyms.rules(model, found, block)), draft, target)
         else:
             written = _write_vectors(model.head(limit or len(model)), format, draft, target)
-        _make_way(target, draft)
+        if draft.is_dir() and target.exists():
+            _make_way(target, draft)
     return written
 
 
@@ -79,12 +85,11 @@ def _write_vectors(model: Model, format: str, draft: Path, target: Path) -> int:
 
 def _make_way(target: Path, draft: Path) -> None:
     """A folder is replaced only if it holds nothing but an earlier export."""
-    if not target.exists() or (target.is_file() and draft.is_file()):
-        return
-    if not (target.is_dir() and draft.is_dir() and _names(target) <= _names(draft)):
-        raise KotovecError(f"{target} exists, and is not an export of this kind. Name a new path.")
+    if not (target.is_dir() and (_names(target) == _names(draft) or not any(target.iterdir()))):
+        raise refusal(target)
     remove(target)
 
 
 def _names(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir()}
+    """Without the file that only some bundles have."""
+    return {path.name for path in folder.iterdir()} - {SPELLINGS_FILE}
