@@ -38,7 +38,7 @@ def columns_of(origin: Origin, rows: NumberedRows, names: Sequence[str] = ()) ->
     names = names or list(dict.fromkeys(chain(*sample)))
     if not sample:
         return None
-    columns = find_columns(names, origin.options)
+    columns = find_columns(names, origin.options, sample)
     if columns.date_order or not (date := columns.others.get("date")):
         return columns
     dates = (cell_text(row.get(date)) for row in sample)

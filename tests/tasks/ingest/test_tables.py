@@ -156,3 +156,42 @@ def test_date_spellings(text, utc):
 def test_any_text_is_a_date_in_utc_or_none(text):
     moment = parse_date(text, "ja")
     assert moment is None or moment.tzinfo is UTC
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+@pytest.mark.parametrize(
+    "header", ["文書番号,問い合わせ内容", "受付Ｎｏ．,メール本文", "チケットID,ご相談内容"]
+)
+def test_japanese_headers_make_an_edited_row_a_revision(workspace, tmp_path, name, header):
+    for text in ("朝の話", "真昼の話"):
+        read(workspace, write(tmp_path / name, f"{header}\n7,{text}\n8,夜の話\n"), source="a")
+    found = select(workspace, "select id, text from documents order by id")
+    assert found == [("a:7", "真昼の話"), ("a:8", "夜の話")]
+
+
+@pytest.mark.parametrize(
+    ("column", "second"),
+    [
+        ("電話番号", 2),
+        ("郵便番号", 2),
+        ("顧客番号", 2),
+        ("顧客ID", 2),
+        ("番号", 2),
+        ("文書番号", 1),
+    ],
+)
+def test_a_number_that_is_not_the_rows_own_replaces_nothing(workspace, tmp_path, column, second):
+    for month in "45":
+        rows = f"{column},相談内容\n1,{month}月の朝\n{second},{month}月の夜\n"
+        read(workspace, write(tmp_path / f"{month}.csv", rows), source="a")
+    assert len(texts(workspace)) == 4
+
+
+def test_a_cell_that_ends_like_a_header_is_still_data(workspace, tmp_path):
+    read(workspace, write(tmp_path / "a.csv", "感想\n朝の話\n良い内容\n"))
+    assert texts(workspace) == ["朝の話", "良い内容"]
+
+
+def test_a_mistyped_column_gets_the_nearest_name(workspace, tmp_path):
+    path = write(tmp_path / "a.csv", "Question,Answer\n朝の話,夜の話\n")
+    assert "Did you mean 'Answer'?" in read(workspace, path, text_columns="anwser").failures[0]
