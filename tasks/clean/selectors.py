@@ -55,7 +55,7 @@ def _matches(soup: "BeautifulSoup", selectors: tuple[str, ...]) -> list["Tag"]:
     except (SelectorSyntaxError, NotImplementedError) as error:
         cause = str(error).partition("\n")[0]
         raise KotovecError(
-            f"Not a CSS selector: {', '.join(selectors)} ({cause}). Mend `keep` or `remove`."
+            f"Not a CSS selector: {', '.join(selectors)} ({cause}). Correct `keep` or `remove`."
         ) from None
 
 

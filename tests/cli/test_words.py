@@ -89,3 +89,12 @@ def test_over_an_import_the_stored_words_get_synonyms_first(ask, tmp_path):
     path = tmp_path / "synonyms.txt"
     ask("export", path, "--format", "synonyms", "--limit", 2, "--threshold", -1)
     assert "fruita => fruita, " in path.read_text()
+
+
+def test_synonyms_of_a_source_that_is_not_learned_yet_get_a_warning(trained, ask, tmp_path, caplog):
+    add(trained, [article("own", "river", sentences=20)], "manuals")
+    command = "export", tmp_path / "synonyms.txt", "--format", "synonyms", "--source"
+    ask(*command, "wiki")
+    assert "has not learned" not in caplog.text
+    ask(*command, "manuals")
+    assert "v0001 has not learned all of 'manuals'" in caplog.text

@@ -128,3 +128,22 @@ def test_querying_a_model_imports_nothing_heavy(trained):
 kotovec.load(sys.argv[1]).most_similar("Fruita")
 print(*{"prefect", "scrapy", "numba", "gensim", "sklearn"}.intersection(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script, trained.root]).strip() == b""
+
+
+def test_an_unknown_word_gets_an_estimate_or_an_error_but_not_both(kotovec):
+    assert kotovec("similar", "fruitas").stderr == "Not in the vocabulary, so estimated: fruitas.\n"
+    result = kotovec("similar", "zzzz")
+    assert (result.stderr, "knows neither" in str(result.exception)) == ("", True)
+
+
+def test_shared_options_may_follow_the_command(tmp_path):
+    words = ["--set", "train.dim=64", "init", "--set=train.window=7", "--workspace", str(tmp_path)]
+    assert CliRunner().invoke(app, words).exit_code == 0
+    settings = yaml.safe_load((tmp_path / "kotovec.yaml").read_text())["train"]
+    assert (settings["dim"], settings["window"]) == (64, 7)
+
+
+def test_a_shared_option_needs_its_value_and_is_text_after_two_dashes(kotovec):
+    assert "requires an argument" in kotovec("status", "--set").stderr
+    rows = json.loads(kotovec("vector", "--json", "--", "--set", "fruita").stdout)
+    assert [row["word"] for row in rows] == ["--set", "fruita"]

@@ -135,7 +135,9 @@ def test_ctrl_c_cancels_and_a_kill_is_found_by_the_next_command(workspace, tmp_p
                 eventually(lambda: "/" in site.paths())
                 children = process.children(recursive=True)
                 (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
-                assert "Traceback" not in process.communicate(timeout=60)[1]
+                said = process.communicate(timeout=60)[1]
+                assert "Traceback" not in said
+                assert ("Stopped. Run the same command again" in said) == (state == "Cancelled")
                 assert process.returncode
                 eventually(lambda: all_gone(children), 10)  # noqa: B023
             assert last_runs(workspace)[0].state == state

@@ -92,7 +92,7 @@ def test_a_bad_file_names_the_cause(spec_of, content, cause):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(KotovecError, match="no user dictionary at"):
+    with pytest.raises(KotovecError, match=r"no user dictionary at .* Correct text"):
         TokenizerSpec.from_settings(TextSettings(user_dictionary="words"), tmp_path)
 
 

@@ -44,9 +44,10 @@ def _cells(line: str, size: int | None) -> list[str]:
 
 
 def note_estimates(model: "Model", words: Iterable[str]) -> None:
-    if unknown := [word for word in dict.fromkeys(words) if word not in model]:
-        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
-        say(f"Not in the vocabulary, so estimated if possible: {', '.join(unknown[:5])}{more}.")
+    unknown = (word for word in dict.fromkeys(words) if word not in model)
+    if estimated := list(filter(model.lookup_or_none, unknown)):
+        more = f" and {len(estimated) - 5:,} more" if len(estimated) > 5 else ""
+        say(f"Not in the vocabulary, so estimated: {', '.join(estimated[:5])}{more}.")
 
 
 def answer_each(

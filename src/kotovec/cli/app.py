@@ -30,11 +30,13 @@ from kotovec.cli import (
     trends,
     words,
 )
-from kotovec.cli.options import Options
+from kotovec.cli.options import Options, OptionsAnywhere
 from kotovec.cli.output import say
 from kotovec.errors import KotovecError, message_of
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=OptionsAnywhere, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, setup.init],

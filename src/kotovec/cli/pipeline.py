@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kotovec.cli.options import AsJson, Options
-from kotovec.cli.output import print_json, print_rows
+from kotovec.cli.output import print_json, print_rows, say
 
 if TYPE_CHECKING:
     from kotovec.flows.launch import FlowName
@@ -62,7 +62,11 @@ def run_flow(workspace: "Workspace", name: "FlowName", as_json: bool, **paramete
     from kotovec.flows.launch import trigger
     from kotovec.tasks.report.stage import describe
 
-    stages = trigger(workspace, name, **parameters)
+    try:
+        stages = trigger(workspace, name, **parameters)
+    except KeyboardInterrupt:
+        say("Stopped. Run the same command again to go on from here.")
+        raise
     if as_json:
         print_json([stage.as_record() for stage in stages])
         return

@@ -92,7 +92,9 @@ class Scores:
 
     @classmethod
     def of(cls, truth: Labels, answers: Labels, names: Sequence[str]) -> Self:
-        columns = precision_recall_fscore_support(truth, answers, labels=names, zero_division=0)
+        columns = precision_recall_fscore_support(
+            truth, answers, labels=names, average=None, zero_division=0
+        )
         labels = [
             {"label": name, "precision": p, "recall": r, "f1": f1, "documents": int(count)}
             for name, p, r, f1, count in zip(names, *(c.tolist() for c in columns), strict=True)

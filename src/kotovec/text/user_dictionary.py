@@ -63,7 +63,7 @@ def _rows(content: str) -> Iterator[list[str]]:
 
 def _read_text(path: Path, language: str) -> str:
     if not path.is_file():
-        raise KotovecError(f"There is no user dictionary at {path}. Mend text.user_dictionary.")
+        raise KotovecError(f"There is no user dictionary at {path}. Correct text.user_dictionary.")
     data = path.read_bytes()
     text = data.decode(detect_encoding(data, language, is_word_list=True), "replace")
     if "\0" in text or "\ufffd" in text:

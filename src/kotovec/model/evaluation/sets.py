@@ -111,16 +111,18 @@ def _pairs(path: Path, rows: list[Row]) -> Pairs:
 def _cells(path: Path, row: Row, columns: range | list[int], exactly: bool = False) -> list[str]:
     number, cells = row
     if len(cells) <= max(columns) or (exactly and len(cells) != len(columns)):
-        raise KotovecError(f"{path}, line {number}, has {len(cells)} fields. Mend or remove it.")
+        raise KotovecError(f"{path}, line {number}, has {len(cells)} fields. Correct or remove it.")
     if not all(cells[column] for column in columns):
-        raise KotovecError(f"{path}, line {number}, has an empty field. Mend or remove it.")
+        raise KotovecError(f"{path}, line {number}, has an empty field. Correct or remove it.")
     return [cells[column] for column in columns]
 
 
 def _rating(path: Path, row: Row, column: int) -> float:
     [cell] = _cells(path, row, [column])
     if (value := _number(cell)) is None:
-        raise KotovecError(f"{path}, line {row[0]}: {cell!r} is not a rating. Mend or remove it.")
+        raise KotovecError(
+            f"{path}, line {row[0]}: {cell!r} is not a rating. Correct or remove it."
+        )
     return value
 
 

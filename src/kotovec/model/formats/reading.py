@@ -63,7 +63,7 @@ def _read_rows(file: BinaryIO, head: bytes) -> Iterator[Chunk]:
     if found != promised:
         raise FormatError(
             f"its first line promises {promised:,} words, but it holds {found:,}. "
-            "Download it again, or mend that line"
+            "Download it again, or correct that line"
         )
 
 

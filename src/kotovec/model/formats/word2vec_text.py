@@ -55,5 +55,5 @@ def _first_fault(lines: list[bytes], dim: int, first_line: int) -> FormatError:
             lines = lines[:half]
     return FormatError(
         f"line {first_line:,} is not a word and {dim} numbers between spaces: "
-        f"{lines[0][:60].decode(errors='replace')!r}. Mend it, or download the file again"
+        f"{lines[0][:60].decode(errors='replace')!r}. Correct it, or download the file again"
     )
