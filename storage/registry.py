@@ -186,7 +186,7 @@ class Registry:
         try:
             return dict(json.loads(path.read_bytes())) if path.exists() else {}
         except (TypeError, ValueError) as error:
-            raise KotovecError(f"{path} is damaged ({error}). Mend or restore it.") from None
+            raise KotovecError(f"{path} is damaged ({error}). Correct or restore it.") from None
 
     def _write(self, name: str, values: dict[str, Any]) -> None:
         write_atomically(self.root / name, json.dumps(values, ensure_ascii=False, indent=2))

@@ -8,7 +8,7 @@ from kotovec.tasks.train.lesson import Lesson
 from kotovec.tasks.train.plan import Lineage, Plan
 from kotovec.word2vec.update.growth import grow
 from kotovec.word2vec.update.inheritance import Inheritance
-from kotovec.word2vec.update.rates import Passes, word_rates
+from kotovec.word2vec.update.rates import Passes, replay_boost, word_rates
 from kotovec.word2vec.update.settling import settle
 from kotovec.word2vec.weights import Weights
 
@@ -40,7 +40,8 @@ class FromParent:
         in_anchor = np.append(anchor.model.counts, 0)[anchor.rows_of(lexicon.vocabulary)]
         recent_uses = (lesson.counts - in_anchor) * self._is_used
         is_new = in_parent <= lesson.inherited
-        self.rates = word_rates(lexicon.own_counts, recent_uses, is_new, passes)
+        boost = replay_boost(lesson.corpus.replay_start)
+        self.rates = word_rates(lexicon.own_counts, recent_uses, is_new, passes, boost)
 
     def start(self) -> Weights:
         lesson, counts = self._lesson, self._lesson.lexicon.own_counts

@@ -21,7 +21,7 @@ from kotovec.word2vec.update.passage import (
     ranges,
     regrouped,
 )
-from kotovec.word2vec.update.rates import Passes
+from kotovec.word2vec.update.rates import Passes, replay_boost
 from kotovec.word2vec.update.scratch import Piece, write_corpus
 
 # Thinning out frequent words lets a narrow window reach about this far.
@@ -47,7 +47,7 @@ def update_corpus(
     reach = max(MIN_REACH, settings.train.window)
     snippets = [_around(is_new, reach, *piece) for piece in encode(revisited)]
     new_tokens = plan.new_tokens.total() + sum(len(ids) for ids, _ in snippets)
-    replay = round(settings.update.replay * new_tokens)
+    replay = round(settings.update.replay * replay_boost(new_tokens) * new_tokens)
     passes = Passes.of(lexicon.own_counts, settings.train).update
     old = plan.old.sample(
         passes * replay, np.random.default_rng([settings.train.seed, lexicon.age])

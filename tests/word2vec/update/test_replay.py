@@ -63,6 +63,6 @@ def test_an_update_with_replay_ends_and_reports_every_epoch():
 def test_rare_words_and_those_with_recent_uses_move_further(full_epochs):
     counts, recent = np.array([5, 500, 500, 50_000]), np.array([5, 400, 4, 400])
     passes = Passes.of(counts, TrainSettings(epochs=full_epochs))
-    rates = word_rates(counts, recent, np.array([True, False, False, False]), passes)
+    rates = word_rates(counts, recent, np.array([True, False, False, False]), passes, boost=1)
     assert (np.diff(rates) < 0).all()
     assert rates.max() * passes.update == pytest.approx(full_epochs / 2)

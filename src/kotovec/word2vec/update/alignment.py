@@ -9,7 +9,7 @@ from kotovec.word2vec.weights import ROWS_AT_ONCE, Weights
 
 LANDMARKS = 20_000
 # With fewer landmarks than this for each dimension, a fitted map would mostly follow noise.
-LANDMARKS_A_DIMENSION = 100
+LANDMARKS_A_DIMENSION = 60
 
 
 def align(weights: Weights, served: Model, parent: Model, parent_rows: Integers) -> None:
