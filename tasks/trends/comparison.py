@@ -16,7 +16,7 @@ from kotovec.tasks.trends.catalogue import (
     Catalogue,
     text_of,
 )
-from kotovec.tasks.trends.period import Period
+from kotovec.tasks.trends.period import Period, stepped
 from kotovec.word2vec.update.compounds import Compound, find_compounds, fragments, is_written_whole
 from kotovec.word2vec.update.passage import Integers, Mask, join, regrouped
 
@@ -74,7 +74,7 @@ class Comparison:
             if not before.any():
                 raise KotovecError(f"No document is dated before {later}. Choose a later period.")
             days = catalogue.days[before]
-            earlier = Period(days.min(), days.max() + 1)
+            earlier = Period(days.min(), stepped(days.max(), 1))
         older = ~(catalogue.days >= earlier.end) & ~later.holds(catalogue.days)
         compounds = _with_names_in(model, text, catalogue.serials[after])
         names = str(earlier), str(later)

@@ -10,7 +10,7 @@ from kotovec.storage.tables import DOCUMENTS
 from kotovec.storage.text import POSITION_BITS, Text
 from kotovec.tasks.trends.catalogue import Catalogue
 from kotovec.tasks.trends.mentions import Mentions
-from kotovec.tasks.trends.period import Days
+from kotovec.tasks.trends.period import Days, stepped
 from kotovec.word2vec.update.passage import Integers, Mask
 
 MAX_SOURCES = 8
@@ -79,7 +79,7 @@ def _arrivals(text: Text, catalogue: Catalogue) -> Days:
 def _starts(first: np.datetime64, last: np.datetime64) -> Days:
     for unit, step, most in (("D", 1, 45), ("D", 7, 45), ("M", 1, MAX_POINTS), ("Y", 1, np.inf)):
         start, end = (day.astype(f"datetime64[{unit}]") for day in (first, last))
-        if len(starts := np.arange(start, end + 1, step)) <= most:
+        if len(starts := np.arange(start, stepped(end, 1))[::step]) <= most:
             break
     return starts[-MAX_POINTS:].astype("datetime64[D]")
 

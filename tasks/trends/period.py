@@ -26,7 +26,7 @@ class Period:
     def parse(cls, text: str) -> Self:
         ends = re.split(r"\.\.|[~〜]", "".join(normalize("NFKC", text).split()), maxsplit=1)
         try:
-            period = cls(_date(ends[0]), _date(ends[-1]) + 1)
+            period = cls(_date(ends[0]), stepped(_date(ends[-1]), 1))
         except ValueError:
             raise KotovecError(
                 f"{text[:60]!r} is not a period. Write it as 2024, 2024-07, 2024-07-26 "
@@ -37,13 +37,18 @@ class Period:
         return period
 
     def __str__(self) -> str:
-        return "..".join(dict.fromkeys([str(self.start), str(self.end - 1)]))
+        return "..".join(dict.fromkeys([str(self.start), str(stepped(self.end, -1))]))
 
     def holds(self, days: Days) -> Mask:
         return (days >= self.start) & (days < self.end)
 
     def overlaps(self, other: Self) -> bool:
         return bool(self.start < other.end and other.start < self.end)
+
+
+def stepped(date: np.datetime64, steps: int) -> np.datetime64:
+    """By days, months or years, whichever the date is."""
+    return np.datetime64((date.astype(np.int64) + steps).astype(date.dtype))
 
 
 def _date(text: str) -> np.datetime64:
