@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import chain, islice
+from unicodedata import normalize
 
 from kotovec.storage.records import Document
 from kotovec.tasks.ingest import wiki40b
@@ -77,7 +78,7 @@ def _size(row: Row | str) -> int:
 
 def _parse_row(origin: Origin, columns: Columns, line: int, row: Row) -> Iterator[Record]:
     cells = {role: cell_text(row.get(name)) or None for role, name in columns.others.items()}
-    key = WHOLE_FLOAT.sub(r"\1", cells.get("id") or "") or cells.get("url")
+    key = WHOLE_FLOAT.sub(r"\1", normalize("NFKC", cells.get("id") or "")) or cells.get("url")
     several = len(columns.texts) > 1
     published_at: datetime | None = None
     if written := cells.get("date"):

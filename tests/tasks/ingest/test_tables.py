@@ -52,6 +52,7 @@ SAVED = {
     "bom.csv": delimited([["記事一覧"], [], HEADER, [""] * 5, *ROWS]).encode("utf-8-sig"),
     "excel.txt": delimited(delimiter="\t").encode("utf-16"),
     "pandas.csv": delimited([HEADER, *([float(row[0]), *row[1:]] for row in ROWS)]),
+    "wide.csv": delimited([HEADER, *([chr(ord("０") + int(row[0])), *row[1:]] for row in ROWS)]),
     "lines.jsonl": jsonl(*RECORDS),
     "python.json": "\n".join(map(repr, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=2),
