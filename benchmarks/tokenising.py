@@ -24,13 +24,14 @@ from kotovec.storage.workspace import Workspace
 from kotovec.tasks.sentences.build import build_sentences
 build_sentences(Workspace.open(sys.argv[1], {"preset": sys.argv[2]}))
 """
-SCRIPT = r"""
-import multiprocessing, re, sys, tempfile, unicodedata
-import pyarrow.parquet as pq
-%s
+LINES = r"""
+import multiprocessing, re, sys, unicodedata
 def lines(text):
     sentences = re.findall("[^。\n]{1,4000}。?", unicodedata.normalize("NFKC", text))
     return "".join(" ".join(words(sentence)) + "\n" for sentence in sentences)
+"""
+SCRIPT = """
+import tempfile, pyarrow.parquet as pq
 with multiprocessing.Pool() as pool, tempfile.TemporaryFile("w", encoding="utf-8") as file:
     texts = pq.read_table(sys.argv[1], columns=["text"])["text"].to_pylist()
     file.writelines(pool.imap(lines, texts, chunksize=50))
@@ -61,7 +62,7 @@ def measure_language(corpus: Path, language: str) -> list[object]:
         ingest(workspace, [Corpus(path=str(corpus))])
         mark_duplicates(workspace)
         size = pc.sum(pc.binary_length(pq.read_table(documents)["text"])).as_py() / 1e6
-        peer = run_process(sys.executable, "-c", SCRIPT % words, documents).seconds
+        peer = run_process(sys.executable, "-c", words + LINES + SCRIPT, documents).seconds
         ours = run_process(sys.executable, "-c", STEP, folder, language).seconds
     return [corpus.name, size, ours, size / ours, name, peer, peer / ours]
 

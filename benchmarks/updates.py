@@ -9,6 +9,7 @@ import numpy as np
 from gensim.models import Word2Vec
 from measure import arguments, print_table, stopwatch
 
+import kotovec
 from kotovec.config.update import UpdateSettings
 from kotovec.model.model import Model
 from kotovec.storage.records import Document
@@ -120,6 +121,7 @@ def compare(study: Study, batches: int, with_gensim: bool) -> None:
     judge = Judge(study)
     models = {"Base": judge.base, "Retrain": judge.retrain, "Second retrain": study.retrain(3)}
     rows = [judge.row(name, model) for name, model in models.items()]
+    kotovec.train([["a", "b"] * 9])  # Loads the kernels, as importing gensim has loaded its own.
     seconds, rejected, found = 0.0, 0, []
     for number, (workspace, took, was_rejected) in enumerate(study.updates(batches), 1):
         seconds, rejected = seconds + took, rejected + was_rejected
